@@ -1,0 +1,95 @@
+// What the passes offer to the tool: source in, source and diagnostics out.
+//
+// The passes and libclang live in a module that the tool loads on demand, so that the commands
+// that only run kernels work without libclang. Everything here is plain data, reached through the
+// one table that the module exports.
+#ifndef PASSES_PASSES_H
+#define PASSES_PASSES_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef enum {
+    PASS_INSERT_WAITS,
+    PASS_MERGE_EVENTS,
+    PASS_FUSE_COPIES,
+    PASS_WIDEN_COPIES,
+    PASS_WIDEN_LOADS,
+    PASS_WIDEN_STORES,
+    PASS_STAGE_LOCAL,
+    PASS_COUNT
+} PassId;
+
+typedef unsigned PassSet;
+#define PASS_BIT(pass) (1U << (pass))
+#define PASSES_DEFAULT ((PASS_BIT(PASS_COUNT) - 1) & ~PASS_BIT(PASS_STAGE_LOCAL))
+
+static inline const char *pass_name(PassId pass)
+{
+    static const char *const names[PASS_COUNT] = {"insert-waits", "merge-events", "fuse-copies",
+                                                  "widen-copies", "widen-loads",  "widen-stores",
+                                                  "stage-local"};
+    return names[pass];
+}
+
+enum { SOURCE_SIZE_LIMIT = 64 << 20 };
+
+// A traced site prints this, its index in RewriteResult.sites and a newline when it is entered.
+#define SITE_TRACE_PREFIX "clrewrite-site "
+
+typedef struct {
+    const char *path; // names the text in messages, and anchors its #include "..."
+    const char *text;
+    size_t length;
+    const char *const *compiler_options; // NULL-terminated words; vendor flags are skipped
+    PassSet passes;
+    bool assume_padded;
+    bool widen_all;
+    bool inline_includes;
+    bool fast_everywhere; // fast paths default to on for every device, as `tune` needs on a CPU
+    bool trace_sites;
+    const char *const *choices; // NULL or NULL-terminated, each "SITE=CHOICE"; see Site
+} RewriteRequest;
+
+typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_REMARK, SEVERITY_NOTE } Severity;
+
+// Errors are bad input, warnings are findings, remarks are for --explain. A note belongs to the
+// diagnostic before it. Locations are in the input, as the user wrote it.
+typedef struct {
+    Severity severity;
+    char *rule;        // a finding's rule or a remark's pass; otherwise NULL
+    char *message;     // may quote the user's text, in any encoding
+    char *path;        // NULL if there is no location
+    unsigned line;     // from 1; 0 for the file as a whole
+    unsigned column;   // in bytes, from 1
+    char *source_line; // without its line end; NULL if there is none
+    bool repaired;     // a finding that the output no longer has
+} Diagnostic;
+
+// A place that a pass rewrote, or would rewrite if another choice were made.
+typedef struct {
+    char *name; // "PASS@LINE:COLUMN"
+    PassId pass;
+    unsigned line, column;
+    char *function;
+    char **candidates; // NULL-terminated; always holds "off"
+    char *choice;
+} Site;
+
+typedef struct {
+    GString *output;        // NULL if there is an error among the diagnostics
+    GPtrArray *diagnostics; // of Diagnostic, in source order
+    GPtrArray *sites;       // of Site
+    GPtrArray *includes;    // of char *: the user's files that the input includes
+} RewriteResult;
+
+typedef struct {
+    RewriteResult *(*rewrite)(const RewriteRequest *request);
+    void (*free_result)(RewriteResult *result);
+    char *(*clang_version)(void); // to be freed with g_free
+} PassesApi;
+
+#define PASSES_MODULE "clrewrite-passes.so"
+#define PASSES_SYMBOL "clrewrite_passes"
+
+#endif
