@@ -1,0 +1,37 @@
+// The block of switches and helper functions that goes at the top of an output.
+#ifndef PASSES_EDIT_HELPERS_H
+#define PASSES_EDIT_HELPERS_H
+
+#include "passes/edit/edits.h"
+
+// Each is a file in helpers/, which CMake turns into a string.
+typedef enum {
+    HELPER_SWITCHES,
+    HELPER_MACRO_TESTS,
+    HELPER_WORDS,
+    HELPER_LOAD_GLOBAL,
+    HELPER_LOAD_CONSTANT,
+    HELPER_STORE,
+    HELPER_SEARCH,
+    HELPER_BYTE,
+    HELPER_COUNT
+} Helper;
+
+typedef unsigned HelperSet;
+#define HELPER_BIT(helper) (1U << (helper))
+
+// Names for `#if`, defined by HELPER_SWITCHES. Each follows -DCLREWRITE_FAST if that is given.
+#define SWITCH_PREFIX "CLREWRITE_ON_"
+#define SWITCH_GPU SWITCH_PREFIX "GPU"       // by default, on known GPUs
+#define SWITCH_NO_DMA SWITCH_PREFIX "NO_DMA" // by default, on known GPUs and CPUs
+#define SWITCH_ANY SWITCH_PREFIX "ANY"       // by default, everywhere
+
+// Adds those helpers that the file does not have yet.
+void helpers_add(Edits *edits, Unit *unit, HelperSet helpers);
+
+// Whether this is the #if of a fast path that an earlier rewrite wrote.
+bool directive_is_generated(const Directive *directive);
+// Whether `span` holds such an #if that mentions `word`; any such #if, if that is NULL.
+bool span_has_generated(Span span, const char *word);
+
+#endif

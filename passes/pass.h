@@ -1,0 +1,48 @@
+// What a pass works with, and the entry point of each.
+#ifndef PASSES_PASS_H
+#define PASSES_PASS_H
+
+#include "passes/edit/helpers.h"
+#include "passes/passes.h"
+
+typedef struct Report Report;
+
+typedef struct {
+    PassId id;
+    const RewriteRequest *request;
+    Unit *unit; // parsed with the fast paths off
+    const Text *text;
+    Edits *edits;
+    Report *report;
+    HelperSet helpers; // those that the edits need
+} Pass;
+
+bool pass_enabled(const Pass *pass, PassId id);
+
+// Whether `span` meets a `// clrewrite off` region, where nothing may be edited.
+bool pass_protected(const Pass *pass, Span span);
+// Whether `// NOLINT(rule)` or a protected region silences a finding, and so its repair.
+bool pass_silenced(const Pass *pass, Span span, const char *rule);
+
+// A diagnostic that repeats an earlier one's place and rule (a remark's: its text) is dropped,
+// with its notes, so a pass may run more than once. Silenced findings are dropped too.
+void pass_finding(Pass *pass, Span span, const char *rule, bool repaired, const char *format, ...)
+    G_GNUC_PRINTF(5, 6);
+void pass_remark(Pass *pass, PassId id, Span span, const char *format, ...) G_GNUC_PRINTF(4, 5);
+void pass_note(Pass *pass, Span span, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+// Records a site where a rewrite is legal, and returns it with its `choice` made: the user's, if
+// there is one, else `preferred`. `candidates` is NULL-terminated and leaves out "off".
+const Site *pass_site(Pass *pass, PassId id, const Node *node, const char *const *candidates,
+                      const char *preferred);
+bool site_is_off(const Site *site);
+// A statement for the start of a site's fast path, or NULL if sites are not traced.
+const char *pass_trace(Pass *pass, const Site *site);
+
+// The name to put after `#if` for a fast path that by default is on where `usual` says.
+const char *pass_switch(Pass *pass, const char *usual);
+
+void widen_bytes(Pass *pass);
+void widen_all(Pass *pass);
+
+#endif
