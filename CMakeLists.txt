@@ -24,3 +24,10 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
 
 add_subdirectory(passes)
+add_subdirectory(tool)
+
+option(BUILD_TESTING "Build the tests" ON)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(testsuite)
+endif()

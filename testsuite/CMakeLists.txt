@@ -1,0 +1,20 @@
+pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+
+# check_suite(NAME SOURCE... [LINK LIBRARY...]): a Check program with its own main.
+function(check_suite name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LINK)
+  add_executable(test-${name} ${arg_UNPARSED_ARGUMENTS})
+  set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(test-${name} PRIVATE PkgConfig::CHECK PkgConfig::GLIB ${arg_LINK})
+  add_test(NAME unit/${name} COMMAND test-${name})
+endfunction()
+
+# shell_test(SCRIPT [ARGUMENT...]): a bash script, which starts by sourcing lib.sh.
+function(shell_test script)
+  string(REGEX REPLACE "\\.sh$" "" name ${script})
+  add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "CLREWRITE=$<TARGET_FILE:clrewrite>" TIMEOUT 900 SKIP_RETURN_CODE 77)
+endfunction()
+
+shell_test(tool/usage.sh)

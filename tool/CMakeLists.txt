@@ -1,0 +1,14 @@
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+
+add_executable(clrewrite
+  files.c
+  help.c
+  main.c
+  messages.c
+  options.c
+  rewrite.c
+  rewriter.c
+  suggest.c
+)
+target_compile_definitions(clrewrite PRIVATE CLREWRITE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(clrewrite PRIVATE PkgConfig::GLIB PkgConfig::JANSSON ${CMAKE_DL_LIBS} m)

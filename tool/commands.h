@@ -1,0 +1,25 @@
+// The commands. To add one, declare it here and add a row to the table in main.c.
+#ifndef TOOL_COMMANDS_H
+#define TOOL_COMMANDS_H
+
+#include "tool/options.h"
+#include "tool/status.h"
+
+typedef struct {
+    const char *name;
+    int (*run)(const Options *options); // returns a Status
+    const char *operands;
+    unsigned min_operands, max_operands;
+    unsigned groups;  // of OptionGroup
+    unsigned formats; // FORMAT_BIT of each format that it writes besides text
+    const char *summary;
+    const char *example;
+} Command;
+
+// Starts with the command that needs no name, and ends with a row of none.
+extern const Command command_table[];
+
+int command_rewrite(const Options *options);
+int command_check(const Options *options);
+
+#endif

@@ -1,0 +1,14 @@
+// What the tool says about itself, all drawn from the tables of commands and options.
+#ifndef TOOL_HELP_H
+#define TOOL_HELP_H
+
+#include "tool/commands.h"
+
+// Every OptionGroup that the command takes.
+unsigned command_groups(const Command *command);
+char *command_usage(const Command *command);
+
+Status print_help(const Command *command);
+Status print_version(void);
+
+#endif
