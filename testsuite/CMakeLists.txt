@@ -9,12 +9,22 @@ function(check_suite name)
   add_test(NAME unit/${name} COMMAND test-${name})
 endfunction()
 
-# shell_test(SCRIPT [ARGUMENT...]): a bash script, which starts by sourcing lib.sh.
-function(shell_test script)
-  string(REGEX REPLACE "\\.sh$" "" name ${script})
+function(script_test name script)
   add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT "CLREWRITE=$<TARGET_FILE:clrewrite>" TIMEOUT 900 SKIP_RETURN_CODE 77)
 endfunction()
+
+# shell_test(SCRIPT [ARGUMENT...]): a bash script, which starts by sourcing lib.sh.
+function(shell_test script)
+  string(REGEX REPLACE "\\.sh$" "" name ${script})
+  script_test(${name} ${script} ${ARGN})
+endfunction()
+
+file(GLOB cases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cases/*/*.cl)
+foreach(case IN LISTS cases)
+  string(REGEX REPLACE "\\.cl$" "" name ${case})
+  script_test(${name} golden.sh ${CMAKE_CURRENT_SOURCE_DIR}/${case})
+endforeach()
 
 shell_test(tool/usage.sh)
