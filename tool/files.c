@@ -4,6 +4,7 @@
 #include "tool/messages.h"
 
 #include <errno.h>
+#include <ftw.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -22,6 +23,26 @@ char *sibling_path(const char *name)
 const char *input_name(const char *path)
 {
     return g_str_equal(path, "-") ? "<stdin>" : path;
+}
+
+char *path_from_here(const char *path)
+{
+    g_autofree char *here = g_get_current_dir();
+    g_autofree char *prefix = g_build_filename(here, "/", NULL);
+    g_autofree char *absolute = g_canonicalize_filename(path, here);
+    return g_strdup(absolute + (g_str_has_prefix(absolute, prefix) ? strlen(prefix) : 0));
+}
+
+static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
+                        int type G_GNUC_UNUSED, struct FTW *position G_GNUC_UNUSED)
+{
+    return remove(path);
+}
+
+void remove_tree(const char *path)
+{
+    enum { MOST_OPEN_FOLDERS = 8 };
+    nftw(path, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
 static void set_error_from_errno(GError **error, const char *action)

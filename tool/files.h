@@ -18,6 +18,12 @@ GString *read_source(const char *path, GError **error);
 // any symbolic links, so a failure leaves it as it was. Prints the reason for a failure.
 bool write_output(const char *path, const char *bytes, size_t length);
 
+// The path without "." and "..": relative if it is under the current folder, else absolute.
+char *path_from_here(const char *path);
+
+// Deletes a folder of our own making, and all that it holds.
+void remove_tree(const char *path);
+
 // Whether both paths exist and lead to one file.
 bool same_file(const char *path, const char *other);
 

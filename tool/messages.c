@@ -31,18 +31,17 @@ bool wants_colour(int descriptor)
            g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
-static void append_coloured(GString *out, const char *colour, const char *text)
+static void append_coloured(GString *out, const char *colour, const char *text, bool in_colour)
 {
-    if (wants_colour(STDERR_FILENO))
+    if (in_colour)
         g_string_append_printf(out, "\033[%sm%s\033[0m", colour, text);
     else
         g_string_append(out, text);
 }
 
-// The user's text, made safe for a terminal.
-static char *printable(const char *text, size_t length)
+char *printable(const char *text, gssize length)
 {
-    char *valid = g_utf8_make_valid(text, (gssize)length);
+    char *valid = g_utf8_make_valid(text, length);
     for (char *c = valid; *c; c++)
         if (g_ascii_iscntrl(*c) && *c != '\t' && *c != '\n')
             *c = ' ';
@@ -72,7 +71,7 @@ unsigned diagnostic_character_column(const Diagnostic *diagnostic)
     return (unsigned)g_utf8_strlen(before, -1) + 1;
 }
 
-static void append_excerpt(GString *out, const Diagnostic *diagnostic)
+static void append_excerpt(GString *out, const Diagnostic *diagnostic, bool in_colour)
 {
     const char *line = diagnostic->source_line;
     size_t caret = caret_offset(diagnostic);
@@ -88,7 +87,7 @@ static void append_excerpt(GString *out, const Diagnostic *diagnostic)
         else if (!g_unichar_iszerowidth(character))
             g_string_append(out, g_unichar_iswide(character) ? "  " : " ");
     }
-    append_coloured(out, GREEN, "^");
+    append_coloured(out, GREEN, "^", in_colour);
     g_string_append_c(out, '\n');
 }
 
@@ -101,20 +100,25 @@ static char *location(const Diagnostic *diagnostic)
     return g_strdup_printf("%s:%u:%u:", diagnostic->path, diagnostic->line, diagnostic->column);
 }
 
-void print_diagnostic(const Diagnostic *diagnostic)
+void append_diagnostic(GString *out, const Diagnostic *diagnostic, bool in_colour)
 {
-    g_autoptr(GString) out = g_string_new(NULL);
     g_autofree char *where = location(diagnostic);
     g_autofree char *label = g_strdup_printf(" %s: ", severity_name(diagnostic->severity));
-    g_autofree char *message = printable(diagnostic->message, strlen(diagnostic->message));
-    append_coloured(out, BOLD, where);
-    append_coloured(out, severities[diagnostic->severity].colour, label);
+    g_autofree char *message = printable(diagnostic->message, -1);
+    append_coloured(out, BOLD, where, in_colour);
+    append_coloured(out, severities[diagnostic->severity].colour, label, in_colour);
     g_string_append(out, message);
     if (diagnostic->rule)
         g_string_append_printf(out, " [%s]", diagnostic->rule);
     g_string_append_c(out, '\n');
     if (diagnostic->source_line)
-        append_excerpt(out, diagnostic);
+        append_excerpt(out, diagnostic, in_colour);
+}
+
+void print_diagnostic(const Diagnostic *diagnostic)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+    append_diagnostic(out, diagnostic, wants_colour(STDERR_FILENO));
     // One write, so that the messages of a parallel build do not interleave.
     fputs(out->str, stderr);
 }

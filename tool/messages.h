@@ -14,6 +14,11 @@ void say(Severity severity, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 // Prints the location, the message, the source line and a caret.
 void print_diagnostic(const Diagnostic *diagnostic);
+void append_diagnostic(GString *out, const Diagnostic *diagnostic, bool in_colour);
+
+// The user's text as valid UTF-8, with no control character but tabs and newlines. A negative
+// length means all of it.
+char *printable(const char *text, gssize length);
 
 const char *severity_name(Severity severity);
 

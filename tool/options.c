@@ -86,6 +86,8 @@ const OptionRow option_table[] = {
     VALUE(OPTIONS_BUILD, "symbol", 0, FILENAME, symbol, "NAME", "Name the array of --emit=c"),
     FLAG(OPTIONS_BUILD, "-MD", 0, write_dependencies, "Write a make rule of what the output depends on"),
     VALUE(OPTIONS_BUILD, "-MF", 0, FILENAME, dependency_file, "FILE", "Write that rule to FILE"),
+    VALUE(OPTIONS_BUILD, "-MT", 0, FILENAME, dependency_target, "TARGET", "Name the target of that rule"),
+    FLAG(OPTIONS_BUILD, "-MP", 0, empty_rules, "Add an empty rule for each included file (always on)"),
 
     COMPILER("-D", "NAME[=VALUE]", "Define a macro for the analysis"),
     COMPILER("-U", "NAME", "Undefine a macro"),

@@ -42,8 +42,8 @@ typedef struct {
     gboolean explain, werror;
 
     char *output;
-    gboolean diff, in_place, emit_c, write_dependencies;
-    char *dependency_file, *symbol;
+    gboolean diff, in_place, emit_c, write_dependencies, empty_rules;
+    char *dependency_file, *dependency_target, *symbol;
     Format format;
 
     char *device, *launch;
