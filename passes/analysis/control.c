@@ -1,0 +1,117 @@
+#include "passes/analysis/control.h"
+
+static bool case_is_within(const Node *label, const Node *root)
+{
+    for (const Node *at = label; at != root;) {
+        at = at->parent;
+        if (at->kind == NODE_SWITCH)
+            return true;
+    }
+    return false;
+}
+
+unsigned node_jumps(const Node *node)
+{
+    unsigned jumps = 0;
+    FOR_EACH_NODE (each, (Node *)node) {
+        if (each->kind == NODE_RETURN)
+            jumps |= JUMP_RETURN;
+        else if (each->kind == NODE_GOTO)
+            jumps |= JUMP_GOTO;
+        else if (each->kind == NODE_LABEL ||
+                 (each->kind == NODE_CASE && !case_is_within(each, node)))
+            jumps |= JUMP_IN;
+        else if ((each->kind == NODE_BREAK || each->kind == NODE_CONTINUE) &&
+                 !node_holds(node, node_jump_target(each)))
+            jumps |= each->kind == NODE_BREAK ? JUMP_BREAK : JUMP_CONTINUE;
+    }
+    return jumps;
+}
+
+Node *node_statement(const Node *node)
+{
+    while (node->parent && (!node_is_statement(node) || node->kind == NODE_DEFINE))
+        node = node->parent;
+    return (Node *)node;
+}
+
+Node *node_repeater(const Node *node)
+{
+    for (; node->parent; node = node->parent)
+        if (node_is_loop(node->parent) && node->position != LOOP_INIT)
+            return node->parent;
+    return NULL;
+}
+
+static Node *sibling(const Node *statement, int position)
+{
+    const Node *block = statement->parent;
+    bool exists =
+        block && block->kind == NODE_BLOCK && position >= 0 && position < block->kid_count;
+    return exists ? block->kids[position] : NULL;
+}
+
+Node *statement_next(const Node *statement)
+{
+    return sibling(statement, statement->position + 1);
+}
+
+Node *statement_previous(const Node *statement)
+{
+    return sibling(statement, statement->position - 1);
+}
+
+static GPtrArray *callers_of(Unit *unit, GHashTable *graph, Decl *function, GPtrArray *reached)
+{
+    GPtrArray *calls = g_hash_table_lookup(graph, function);
+    if (!calls) {
+        calls = arena_list(unit->arena);
+        g_hash_table_insert(graph, function, calls);
+        if (reached)
+            g_ptr_array_add(reached, function);
+    }
+    return calls;
+}
+
+// Maps each function to the calls to it, and each body to its function.
+static GHashTable *call_graph(Unit *unit)
+{
+    static const char owner;
+    GHashTable *graph = unit_cache(unit, &owner);
+    if (g_hash_table_size(graph) > 0)
+        return graph;
+    g_autoptr(GPtrArray) reached = g_ptr_array_new();
+    FOR_EACH (Decl, function, unit->functions)
+        callers_of(unit, graph, function, reached);
+    FOR_EACH (Decl, kernel, unit->included_kernels)
+        callers_of(unit, graph, kernel, reached);
+    FOR_EACH (Decl, function, reached) {
+        Node *body = function_body(function);
+        if (body)
+            g_hash_table_insert(graph, body, function);
+        FOR_EACH_NODE (each, body)
+            if (each->kind == NODE_CALL && each->decl && !each->decl->is_builtin)
+                g_ptr_array_add(callers_of(unit, graph, each->decl, reached), each);
+    }
+    return graph;
+}
+
+Decl *node_function(const Node *node)
+{
+    while (node->parent)
+        node = node->parent;
+    return g_hash_table_lookup(call_graph(node->span.source->unit), node);
+}
+
+const GPtrArray *function_calls_to(Decl *function)
+{
+    Unit *unit = function->span.source->unit;
+    return callers_of(unit, call_graph(unit), function, NULL);
+}
+
+bool function_runs_alone(Decl *function)
+{
+    int64_t sizes[3];
+    return function_required_group_size(function, sizes) && sizes[0] == 1 && sizes[1] == 1 &&
+           sizes[2] == 1;
+}

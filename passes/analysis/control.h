@@ -1,0 +1,33 @@
+// Control flow: how statements are left and entered, and which functions call which.
+#ifndef PASSES_ANALYSIS_CONTROL_H
+#define PASSES_ANALYSIS_CONTROL_H
+
+#include "passes/front/unit.h"
+
+enum {
+    JUMP_BREAK = 1 << 0,
+    JUMP_CONTINUE = 1 << 1,
+    JUMP_RETURN = 1 << 2,
+    JUMP_GOTO = 1 << 3,
+    JUMP_IN = 1 << 4 // a label, or a case of a switch that lies outside
+};
+
+// The ways, other than by its start and its end, in which control may leave or enter `node`.
+unsigned node_jumps(const Node *node);
+
+// The statement that is or holds `node`.
+Node *node_statement(const Node *node);
+// The nearest loop that repeats `node`, or NULL.
+Node *node_repeater(const Node *node);
+// What follows or precedes a statement in its block, or NULL.
+Node *statement_next(const Node *statement);
+Node *statement_previous(const Node *statement);
+
+// The function that holds `node`, if the main file defines it or can reach it.
+Decl *node_function(const Node *node);
+// Of Node: the calls to `function` from such functions.
+const GPtrArray *function_calls_to(Decl *function);
+// Whether each work-group of this kernel is required to have one work-item.
+bool function_runs_alone(Decl *function);
+
+#endif
