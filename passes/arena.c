@@ -68,6 +68,14 @@ char *arena_printf(Arena *arena, const char *format, ...)
     return arena_own(arena, text, g_free);
 }
 
+char *arena_join(Arena *arena, const char *separator, const GPtrArray *texts)
+{
+    GString *joined = g_string_new(NULL);
+    FOR_EACH (const char, text, texts)
+        g_string_append_printf(joined, "%s%s", text_index ? separator : "", text);
+    return arena_own(arena, g_string_free(joined, FALSE), g_free);
+}
+
 GPtrArray *arena_list(Arena *arena)
 {
     return arena_own(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);

@@ -42,7 +42,4 @@ const char *pass_trace(Pass *pass, const Site *site);
 // The name to put after `#if` for a fast path that by default is on where `usual` says.
 const char *pass_switch(Pass *pass, const char *usual);
 
-void widen_bytes(Pass *pass);
-void widen_all(Pass *pass);
-
 #endif

@@ -26,6 +26,7 @@ void assume_all_numbers(Assumptions *assumptions);
 
 // Whether this literal is the whole expansion of a macro whose value a host may change.
 bool node_is_free_number(const Node *node);
+const char *free_number_name(const Node *number);
 
 typedef struct {
     const char *obstacle;  // why there can be no guard; the other fields are then unset

@@ -24,12 +24,15 @@ typedef enum {
 BuiltinKind builtin_kind(const Node *call);
 
 #define SPACE_BIT(space) (1U << (space))
+// The spaces that a pointer to this space may reach.
+unsigned space_bits(Space space);
 
 typedef struct {
     // Spaces reached through pointers, or in variables outside private memory. A generic pointer
     // counts as global, local and private.
     unsigned reads, writes;
-    bool assigns;      // has a side effect on a private variable; a callee's own do not count
+    bool assigns; // has a side effect on a private variable; a callee's own do not count
+    bool uses_images;
     bool converges;    // has a barrier, copy, wait or other collective call
     bool synchronises; // has a fence, a lock-like atomic or a volatile access to shared memory
     bool is_opaque;    // calls what we cannot see or prints, or has syntax that is not modelled

@@ -41,7 +41,7 @@ typedef struct {
     int64_t scale;
 } Term;
 
-// That `value` lies in low..high.
+// That `value`, which is terms alone, lies in low..high.
 typedef struct Proviso {
     const Linear *value;
     int64_t low, high;
@@ -79,6 +79,8 @@ const Linear *linear_provided(Arena *arena, const Linear *a, const Linear *value
                               int64_t high);
 // `a`, with the provisos of `other` too.
 const Linear *linear_inherit(Arena *arena, const Linear *a, const Linear *other);
+// `a` without its provisos.
+const Linear *linear_bare(Arena *arena, const Linear *a);
 // `a` converted to an integer type.
 const Linear *linear_convert(Arena *arena, const Linear *a, const Type *type);
 

@@ -10,6 +10,9 @@ typedef struct {
     bool is_unknown; // also anywhere else: it was loaded from memory or made from an integer
 } Roots;
 
+// The NODE_DEFINE, NODE_ASSIGNs and NODE_INCREMENTs that give a local or parameter its values.
+GPtrArray *variable_sources(Decl *variable);
+
 Roots pointer_roots(const Node *pointer);
 Roots object_roots(const Node *object);
 

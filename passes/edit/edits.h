@@ -24,6 +24,9 @@ bool edits_touch(const Edits *edits, Span span);
 // "Before" is before a loop's pragmas, and needs statement_lead_in() to succeed.
 void edits_before_statement(Edits *edits, const Node *statement, const char *lines);
 void edits_after_statement(Edits *edits, const Node *statement, const char *lines);
+// Adds lines before `first` and after `last`, both indented like `first`, and no braces.
+void edits_around_statements(Edits *edits, const Node *first, const Node *last, const char *before,
+                             const char *after);
 // Adds lines at the end of an exact block, indented like its statements.
 void edits_at_block_end(Edits *edits, const Node *block, const char *lines);
 // Removes an exact statement, with its line if nothing else is on it.
@@ -32,6 +35,6 @@ void edits_remove_statement(Edits *edits, const Node *statement);
 // A name that starts with "clrw_", that the file does not use, and that no earlier call gave.
 const char *edits_fresh_name(Edits *edits, const char *stem);
 
-Text *edits_apply(const Edits *edits, const Text *text);
+Text *edits_apply(Edits *edits, const Text *text);
 
 #endif

@@ -10,14 +10,14 @@
 typedef struct {
     Unit *unit;
     GHashTable *replaced; // Node -> text that can stand where it stood
-    GHashTable *prefixed; // loop Node -> a line to put before it
+    GHashTable *unrolled; // a set of loop Nodes, which get #pragma unroll for their own hints
     bool spelled_out;     // set when a macro was spelled out
     const Node *stuck;    // set to a node that could not be spelled; the text is then useless
 } Speller;
 
 Speller speller_new(Unit *unit);
-// Skipped branches and their directives are left out. Later lines lose the indentation of the
-// first, and end in "\n".
+// Comments, skipped branches and their directives are left out. Later lines lose the indentation of
+// the first, and end in "\n".
 const char *spell(Speller *speller, const Node *node);
 // In brackets, unless it binds as tightly as a postfix expression whatever its macros are.
 const char *spell_operand(Speller *speller, const Node *node);

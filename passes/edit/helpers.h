@@ -26,12 +26,12 @@ typedef unsigned HelperSet;
 #define SWITCH_NO_DMA SWITCH_PREFIX "NO_DMA" // by default, on known GPUs and CPUs
 #define SWITCH_ANY SWITCH_PREFIX "ANY"       // by default, everywhere
 
-// Adds those helpers that the file does not have yet.
-void helpers_add(Edits *edits, Unit *unit, HelperSet helpers);
+// Adds those helpers that the file does not have yet. Those for wide accesses go under `fast`.
+void helpers_add(Edits *edits, Unit *unit, HelperSet helpers, const char *fast);
 
 // Whether this is the #if of a fast path that an earlier rewrite wrote.
 bool directive_is_generated(const Directive *directive);
-// Whether `span` holds such an #if that mentions `word`; any such #if, if that is NULL.
+// Whether `span` holds such a fast path that mentions `word`; any, if that is NULL.
 bool span_has_generated(Span span, const char *word);
 
 #endif

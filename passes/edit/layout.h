@@ -12,7 +12,7 @@ const char *layout_level(const Node *node);
 bool layout_starts_line(const Source *source, unsigned offset);
 bool layout_ends_line(const Source *source, unsigned offset);
 
-// Puts `indent` before each line of `lines` but empty ones, directives and spliced ones.
+// Puts `indent` before each line of `lines` but empty ones and directives.
 char *layout_indent_lines(Arena *arena, const char *lines, const char *indent);
 
 // Where a statement starts, counting the pragmas and hint macros before it. Fails if code put
@@ -21,7 +21,8 @@ bool statement_lead_in(const Node *statement, unsigned *offset);
 
 // Builds lines of code, indented by their braces.
 typedef struct {
-    GString *text;
+    Arena *arena;
+    GPtrArray *lines;
     const char *level;
     int depth;
 } Lines;

@@ -75,6 +75,17 @@ unsigned source_token_index(Source *source, unsigned offset);
 // The index of the first directive that starts at or after `offset`.
 unsigned source_directive_index(Source *source, unsigned offset);
 
+// The index of the first span of a sorted array that starts at or after `offset`.
+unsigned spans_index(const GArray *spans, unsigned offset);
+
+// Declares `token` and visits each token that starts in `span`.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define FOR_EACH_TOKEN(token, span)                                                                \
+    for (const Token *token = span_next_token(span, NULL); token;                                  \
+         token = span_next_token(span, token))
+// NOLINTEND(bugprone-macro-parentheses)
+const Token *span_next_token(Span span, const Token *token);
+
 // The nearest active token outside directives and comments, or NULL.
 const Token *source_code_before(Source *source, unsigned offset);
 const Token *source_code_after(Source *source, unsigned offset);
@@ -84,10 +95,12 @@ Directive *source_branch_at(Source *source, unsigned offset);
 // The outermost macro invocation that holds the byte at `offset`, or NULL.
 const Span *source_invocation_at(const Source *source, unsigned offset);
 
+unsigned source_text_start(const Source *source); // past a BOM
 unsigned source_line_start(const Source *source, unsigned offset);
 const char *source_line_end_style(const Source *source); // "\n", "\r\n" or "\r"
 
 bool token_is(const Token *token, const char *text); // false for NULL
+bool token_is_code(const Token *token);              // active, and neither comment nor directive
 char *span_text(Span span);
 bool span_holds(Span outer, Span inner);
 bool span_has_directive(Span span);

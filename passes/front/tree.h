@@ -70,8 +70,7 @@ struct Decl {
     const Type *type; // for a function, what it returns
     Span span;        // the declaration (a function's definition), in whole macro invocations
     Span name_span;
-    Decl *function;  // the owner of a parameter, local or label; NULL at program scope
-    GPtrArray *uses; // of Decl: the types and enumerators that its declaration names; or NULL
+    Decl *function; // the owner of a parameter, local or label; NULL at program scope
 
     // Variables, parameters and enumerators
     Node *definition;      // a local's NODE_DEFINE
@@ -81,6 +80,7 @@ struct Decl {
     int64_t value;
 
     // Functions
+    GPtrArray *locals; // of Decl: what its body declares; set by function_body()
     bool is_kernel;
     bool is_builtin;       // has no definition, and no prototype in the user's files
     GPtrArray *parameters; // of Decl
@@ -92,7 +92,8 @@ struct Decl {
 
 // Kids are listed after each kind. Those in brackets may be NULL.
 typedef enum {
-    // Objects (lvalues): type->space says where they live. Reading one is a NODE_LOAD.
+    // Objects (lvalues): type->space says where they live; on a value it means nothing.
+    // Reading one is a NODE_LOAD.
     NODE_VARIABLE,  // `decl`
     NODE_DEREF,     // pointer
     NODE_SUBSCRIPT, // pointer, integer; in this order even if written `i[p]`
@@ -121,7 +122,7 @@ typedef enum {
     NODE_LIST,        // initialisers
 
     // Statements. Their spans include the closing `;`.
-    NODE_BLOCK,       // statements; empty ones are dropped
+    NODE_BLOCK,       // statements, less empty ones; `decl` if it is a function's body
     NODE_DECLARATION, // NODE_DEFINEs
     NODE_DEFINE,      // [initialiser]; `decl`
     NODE_EXPRESSION,  // expression
@@ -227,6 +228,7 @@ Decl *node_variable(const Node *node);
 // The variable that holds this object, through members, lanes and array elements; or NULL if it
 // is reached through a pointer.
 Decl *node_container(const Node *object);
+Decl *node_function(const Node *node);
 // The loop or switch that a break or continue belongs to.
 Node *node_jump_target(const Node *jump);
 
@@ -236,6 +238,7 @@ bool node_is_exact(const Node *node);
 // Also finds the text of a node within a macro's argument. Such text may be expanded many times.
 bool node_written_span(const Node *node, Span *span);
 
+bool type_is_scalar(const Type *type); // an integer or a pointer
 bool type_is_byte(const Type *type);
 // The spelling without address space and qualifiers at the top level, to declare a variable with.
 char *type_unqualified(Arena *arena, const Type *type);

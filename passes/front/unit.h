@@ -35,10 +35,15 @@ Unit *unit_check_syntax(const char *path, const char *text, size_t length,
 void unit_free(Unit *unit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unit, unit_free)
 
-// A function's NODE_BLOCK, lifted on demand; NULL if it has no definition.
+// A function's NODE_BLOCK, lifted on demand; NULL if it has no definition, or nests too deeply.
 Node *function_body(Decl *function);
 // The sizes in a kernel's reqd_work_group_size, if it has one.
 bool function_required_group_size(Decl *function, int64_t sizes[3]);
+
+// The user's program-scope declarations of this name (of Decl), or NULL.
+GPtrArray *unit_declarations(Unit *unit, const char *name);
+// Every name that unit_declarations() knows.
+GPtrArray *unit_declared_names(Unit *unit);
 
 // A pointer map that lives as long as the unit, one for each `owner` (the address of any static).
 GHashTable *unit_cache(Unit *unit, const void *owner);

@@ -1,0 +1,460 @@
+// Follows the names in a piece of code to every macro, declaration and conditional that shapes it.
+//
+// A conditional is pinned by testing its conditions again where the guard stands, which works only
+// if the macros that they name have not changed in between. A macro that a host supplies is pinned
+// by a constant C test of its spelling, since #if can compare nothing but numbers.
+#include "passes/analysis/assumptions.h"
+
+#include "passes/analysis/macros.h"
+#include "passes/edit/helpers.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+struct Assumptions {
+    Unit *unit;
+    Arena *arena;
+    unsigned offset;
+    int time;
+    const char *obstacle;
+    GPtrArray *conditions, *tests;
+    GHashTable *visited;  // texts: conditions, tests, and names with the time of their use
+    GHashTable *followed; // Decls
+    GHashTable *names;    // every token met, from which ## could build another name
+    GPtrArray *numbers;   // of MacroEvent: the free numbers met
+    Decl *function;       // the one that the guard stands in
+    bool pastes, types_may_vary;
+};
+
+static void assume_name(Assumptions *assumptions, const char *name, int time, bool is_direct);
+static void assume_decl(Assumptions *assumptions, Decl *decl);
+
+Assumptions *assumptions_new(Unit *unit, unsigned offset)
+{
+    Arena *arena = unit->arena;
+    Assumptions *assumptions = ARENA_NEW(arena, Assumptions);
+    *assumptions = (Assumptions){.unit = unit,
+                                 .arena = arena,
+                                 .offset = offset,
+                                 .time = macros_time(unit->main, offset),
+                                 .conditions = arena_list(arena),
+                                 .tests = arena_list(arena),
+                                 .visited = arena_string_map(arena),
+                                 .followed = arena_pointer_map(arena),
+                                 .names = arena_string_map(arena),
+                                 .numbers = arena_list(arena)};
+    return assumptions;
+}
+
+static void obstruct(Assumptions *assumptions, const char *obstacle)
+{
+    if (!assumptions->obstacle)
+        assumptions->obstacle = obstacle;
+}
+
+static void add_once(Assumptions *assumptions, GPtrArray *list, char *text)
+{
+    if (g_hash_table_add(assumptions->visited, text))
+        g_ptr_array_add(list, text);
+}
+
+// Whether, in any configuration, the name means the same at `time` as at the guard.
+static bool is_stable(Assumptions *assumptions, const char *name, int time, GHashTable *checked)
+{
+    GPtrArray *events = macro_events(assumptions->unit, name);
+    if (!events || !g_hash_table_add(checked, (void *)name))
+        return !g_str_equal(name, "__LINE__") && !g_str_equal(name, "__COUNTER__");
+    FOR_EACH (const MacroEvent, event, events) {
+        if (event->time >= MIN(time, assumptions->time) &&
+            event->time < MAX(time, assumptions->time))
+            return false;
+        FOR_EACH (const char, token, event->body) {
+            if (!is_stable(assumptions, token, time, checked))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool name_is_stable(Assumptions *assumptions, const char *name, int time)
+{
+    g_autoptr(GHashTable) checked = g_hash_table_new(g_str_hash, g_str_equal);
+    return is_stable(assumptions, name, time, checked);
+}
+
+static bool holds_guard(const Assumptions *assumptions, const Directive *directive)
+{
+    const Directive *branch = source_branch_at(assumptions->unit->main, assumptions->offset);
+    while (branch && branch->opening != directive->opening)
+        branch = branch->parent;
+    return branch != NULL;
+}
+
+// The condition of a branch as it turned out, or NULL if it cannot be tested again.
+static char *branch_condition(Assumptions *assumptions, const Directive *branch)
+{
+    int time = macros_time(branch->span.source, branch->span.begin);
+    g_autoptr(GString) text = g_string_new(NULL);
+    const Token *previous = NULL;
+    FOR_EACH (const Token, token, branch->words) {
+        if (!name_is_stable(assumptions, token->text, time) ||
+            g_str_has_prefix(token->text, "__has_include"))
+            return NULL;
+        g_string_append_printf(text, "%s%s", previous && previous->end < token->begin ? " " : "",
+                               token->text);
+        previous = token;
+    }
+    bool tests_name = g_str_has_suffix(branch->keyword, "def");
+    bool is_negated = g_str_has_suffix(branch->keyword, "ndef") == branch->is_active;
+    return arena_printf(assumptions->arena, "%s%s(%s)", is_negated ? "!" : "",
+                        tests_name ? "defined" : "", text->str);
+}
+
+static const Directive *enclosing(const Directive *directive)
+{
+    return directive->parent ? directive->parent : source_includer(directive->span.source);
+}
+
+// Adds to `conditions` what makes `directive` obeyed or skipped as it was. Returns the branch that
+// cannot be tested again, if there is one.
+static const Directive *find_conditions(Assumptions *assumptions, const Directive *directive,
+                                        GPtrArray *conditions)
+{
+    if (!directive || (directive->opening && holds_guard(assumptions, directive)))
+        return NULL;
+    const Directive *stuck = find_conditions(assumptions, enclosing(directive), conditions);
+    if (stuck || !directive->opening || (directive->parent && !directive->parent->is_active) ||
+        directive_is_generated(directive) || branch_is_include_guard(directive->opening))
+        return stuck;
+    for (const Directive *branch = directive->opening; branch->kind <= DIRECTIVE_ELIF;
+         branch = branch->next) {
+        char *condition = branch_condition(assumptions, branch);
+        if (!condition || source_is_reread(branch->span.source))
+            return branch;
+        g_ptr_array_add(conditions, condition);
+        if (branch->is_active)
+            break;
+    }
+    return NULL;
+}
+
+static const Directive *try_branch(Assumptions *assumptions, const Directive *directive)
+{
+    g_autoptr(GPtrArray) conditions = g_ptr_array_new();
+    const Directive *stuck = find_conditions(assumptions, directive, conditions);
+    for (guint i = 0; !stuck && i < conditions->len; i++)
+        add_once(assumptions, assumptions->conditions, conditions->pdata[i]);
+    return stuck;
+}
+
+void assume_branch(Assumptions *assumptions, const Directive *directive)
+{
+    const Directive *stuck = try_branch(assumptions, directive);
+    if (stuck)
+        obstruct(
+            assumptions,
+            arena_printf(
+                assumptions->arena, "it depends on '%s', which cannot be tested again here",
+                span_text((Span){
+                    stuck->span.source, stuck->span.begin,
+                    stuck->span.begin +
+                        (unsigned)strcspn(stuck->span.source->text + stuck->span.begin, "\r\n")})));
+}
+
+static void assume_defined(Assumptions *assumptions, const char *name, bool is_defined)
+{
+    add_once(assumptions, assumptions->conditions,
+             arena_printf(assumptions->arena, "%sdefined(%s)", is_defined ? "" : "!", name));
+}
+
+static bool is_balanced(const GPtrArray *tokens)
+{
+    int depth = 0;
+    FOR_EACH (const char, token, tokens) {
+        depth += g_str_equal(token, "(") - g_str_equal(token, ")");
+        if (depth < 0 || token[0] == '#' || g_str_equal(token, "__VA_ARGS__") ||
+            g_str_equal(token, "_Pragma"))
+            return false;
+    }
+    return depth == 0;
+}
+
+static void assume_spelling(Assumptions *assumptions, const MacroEvent *macro)
+{
+    Arena *arena = assumptions->arena;
+    if (!is_balanced(macro->body))
+        obstruct(assumptions,
+                 arena_printf(arena, "the macro '%s' may change, and its text cannot be tested",
+                              macro->name));
+    const char *use = macro->parameters ? arena_printf(arena, "%s(%s)", macro->name,
+                                                       arena_join(arena, ", ", macro->parameters))
+                                        : macro->name;
+    add_once(assumptions, assumptions->tests,
+             arena_printf(arena, "CLRW_SAME((%s), (%s))", use, macro->text));
+    assumptions->types_may_vary |=
+        !macro->parameters && macro->body->len && !macro_is_number(macro);
+}
+
+// Pins the conditionals that chose among a macro's definitions. Fails if a test of the macro
+// itself is needed.
+static bool pin_definition(Assumptions *assumptions, const char *name, const MacroEvent *state,
+                           int time)
+{
+    bool is_fixed = !state || !macro_is_parameter(state);
+    FOR_EACH (const MacroEvent, event, macro_events(assumptions->unit, name)) {
+        bool may_decide = event->time < time && (!state || event->time >= state->time);
+        if (is_fixed && may_decide && event->directive)
+            is_fixed = !try_branch(assumptions, event->directive);
+    }
+    return is_fixed;
+}
+
+static void assume_macro(Assumptions *assumptions, const char *name, int time, bool is_direct)
+{
+    const MacroEvent *state = macro_state(assumptions->unit, name, time);
+    bool is_defined = state && state->is_definition;
+    if (!pin_definition(assumptions, name, state, time)) {
+        if (!name_is_stable(assumptions, name, time))
+            obstruct(assumptions,
+                     arena_printf(assumptions->arena,
+                                  "the macro '%s' may change, and is redefined on the way here",
+                                  name));
+        assume_defined(assumptions, name, is_defined);
+        if (is_defined && is_direct && macro_is_number(state) && macro_is_parameter(state))
+            g_ptr_array_add(assumptions->numbers, (void *)state);
+        else if (is_defined)
+            assume_spelling(assumptions, state);
+    }
+    if (!is_defined)
+        return;
+    FOR_EACH (const char, token, state->body) {
+        assumptions->pastes |= g_str_equal(token, "##");
+        if (!state->parameters ||
+            !g_ptr_array_find_with_equal_func(state->parameters, token, g_str_equal, NULL))
+            assume_name(assumptions, token, time, false);
+    }
+}
+
+static void assume_name(Assumptions *assumptions, const char *name, int time, bool is_direct)
+{
+    if (!g_ascii_isalnum(name[0]) && name[0] != '_')
+        return;
+    g_hash_table_add(assumptions->names, (void *)name);
+    if (!g_hash_table_add(assumptions->visited,
+                          arena_printf(assumptions->arena, "%s %d %d", name, time, is_direct)))
+        return;
+    if (g_str_equal(name, "__COUNTER__") ||
+        (g_str_equal(name, "__LINE__") && time >= assumptions->time))
+        obstruct(assumptions, arena_printf(assumptions->arena,
+                                           "it uses %s, which would differ in a copy", name));
+    if (macro_events(assumptions->unit, name))
+        assume_macro(assumptions, name, time, is_direct);
+    // Functions and variables are found through the tree; types are only in the text.
+    GPtrArray *decls = unit_declarations(assumptions->unit, name);
+    for (guint i = 0; decls && i < decls->len; i++)
+        if (((Decl *)decls->pdata[i])->kind == DECL_TYPE)
+            assume_decl(assumptions, decls->pdata[i]);
+}
+
+static void assume_text(Assumptions *assumptions, Span span, bool is_direct)
+{
+    int time = macros_time(span.source, span.begin);
+    FOR_EACH_TOKEN (token, span) {
+        const Directive *directive = token->directive;
+        if (directive && directive->span.begin == token->begin) {
+            time = macros_time(span.source, directive->span.end);
+            if (directive->opening)
+                assume_branch(assumptions, directive);
+            else if (is_direct && directive->is_active && directive->kind != DIRECTIVE_PRAGMA &&
+                     directive->kind != DIRECTIVE_LINE)
+                obstruct(assumptions,
+                         arena_printf(assumptions->arena, "it holds a #%s", directive->keyword));
+            else if (directive->included)
+                assume_text(assumptions,
+                            (Span){directive->included, 0, directive->included->length}, false);
+        } else if (token_is_code(token)) {
+            assume_name(assumptions, token->text, time, is_direct);
+        }
+    }
+}
+
+static void assume_place(Assumptions *assumptions, Span span)
+{
+    const Directive *branch = source_branch_at(span.source, span.begin);
+    assume_branch(assumptions, branch ? branch : source_includer(span.source));
+}
+
+static void assume_references(Assumptions *assumptions, const Node *root)
+{
+    FOR_EACH_NODE (node, (Node *)root) {
+        if (node->decl && node->kind != NODE_BLOCK && node->kind != NODE_DEFINE)
+            assume_decl(assumptions, node->decl);
+    }
+}
+
+// A local's type: its declaration, less the initialisers.
+static void assume_local(Assumptions *assumptions, const Decl *local)
+{
+    const Node *declaration = local->definition->parent;
+    Span rest = declaration->span;
+    FOR_EACH_KID (define, declaration) {
+        const Node *value = define->kids[0];
+        if (value && node_is_exact(value) && value->span.begin >= rest.begin &&
+            define->decl->type->kind != TYPE_ARRAY) {
+            assume_text(assumptions, (Span){rest.source, rest.begin, value->span.begin}, false);
+            rest.begin = value->span.end;
+        }
+    }
+    assume_text(assumptions, rest, false);
+}
+
+static void assume_decl(Assumptions *assumptions, Decl *decl)
+{
+    Span span = decl->span;
+    if (decl->is_builtin || decl->kind == DECL_LABEL || !span.source || span.source->is_system ||
+        !g_hash_table_add(assumptions->followed, decl))
+        return;
+    assume_place(assumptions, span);
+    if (decl->definition)
+        assume_local(assumptions, decl);
+    else if (decl->kind == DECL_VARIABLE) // not its initialiser, which may be a huge table
+        assume_text(assumptions,
+                    (Span){span.source, span.begin, MAX(decl->name_span.end, span.begin + 1)},
+                    false);
+    else
+        assume_text(assumptions, span, false);
+    if (decl->kind == DECL_FUNCTION && function_body(decl))
+        assume_references(assumptions, function_body(decl));
+}
+
+// A skipped branch earlier in the function could declare, or take the address of, a variable that
+// the code names.
+static void assume_surroundings(Assumptions *assumptions)
+{
+    Span function = assumptions->function->span;
+    g_autoptr(GHashTable) locals = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (Decl, local, assumptions->function->locals) {
+        if (local->kind == DECL_TYPE)
+            assume_decl(assumptions, local);
+    }
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, assumptions->followed);
+    for (void *decl; g_hash_table_iter_next(&iterator, &decl, NULL);)
+        g_hash_table_add(locals, (void *)((Decl *)decl)->name);
+    const GPtrArray *directives = source_directives(function.source);
+    for (guint i = source_directive_index(function.source, function.begin); i < directives->len;
+         i++) {
+        const Directive *branch = directives->pdata[i];
+        if (branch->span.begin >= function.end)
+            break;
+        if (branch->is_active || !branch->next || directive_is_generated(branch))
+            continue;
+        FOR_EACH_TOKEN (token,
+                        ((Span){function.source, branch->span.end, branch->next->span.begin})) {
+            bool may_declare = token[-1].kind == TOKEN_WORD || strchr("&*,", token[-1].text[0]);
+            if (may_declare && g_hash_table_contains(locals, token->text))
+                assume_branch(assumptions, branch);
+        }
+    }
+}
+
+void assume_code(Assumptions *assumptions, const Node *node)
+{
+    assumptions->function = node_function(node);
+    assume_place(assumptions, node->span);
+    assume_text(assumptions, node->span, node->parent != NULL);
+    assume_references(assumptions, node);
+}
+
+// The macro that this literal is the whole of, if it is named in the main file's own text.
+static const MacroEvent *number_macro(const Node *node)
+{
+    Source *source = node->written.source;
+    if (node->kind != NODE_INTEGER || node->decl || node->starts_in_text ||
+        source != source->unit->main)
+        return NULL;
+    const Token *name = source_code_after(source, node->written.begin);
+    const MacroEvent *macro =
+        macro_state(source->unit, name->text, macros_time(source, name->begin));
+    return macro && macro_is_number(macro) && macro_is_parameter(macro) ? macro : NULL;
+}
+
+bool node_is_free_number(const Node *node)
+{
+    return number_macro(node) != NULL;
+}
+
+const char *free_number_name(const Node *number)
+{
+    return number_macro(number)->name;
+}
+
+void assume_number_type(Assumptions *assumptions, const Node *number)
+{
+    add_once(assumptions, assumptions->tests,
+             arena_printf(assumptions->arena, "CLRW_TYPED(%s, %s)", free_number_name(number),
+                          number->type->spelling));
+}
+
+void assume_number_value(Assumptions *assumptions, const Node *number)
+{
+    assume_spelling(assumptions, number_macro(number));
+}
+
+void assume_all_numbers(Assumptions *assumptions)
+{
+    FOR_EACH (const MacroEvent, number, assumptions->numbers)
+        assume_spelling(assumptions, number);
+    g_ptr_array_set_size(assumptions->numbers, 0);
+}
+
+static bool is_pasted_from(GHashTable *tokens, char *name, bool is_whole)
+{
+    for (char *cut = name + 1; *name && *cut; cut++) {
+        char next = *cut;
+        *cut = '\0';
+        bool has_start = g_hash_table_contains(tokens, name);
+        *cut = next;
+        if (has_start && is_pasted_from(tokens, cut, false))
+            return true;
+    }
+    return !is_whole && g_hash_table_contains(tokens, name);
+}
+
+// With ## about, any name that the tokens met could spell may be in use.
+static void assume_pasted(Assumptions *assumptions)
+{
+    assume_all_numbers(assumptions);
+    GPtrArray *names = unit_declared_names(assumptions->unit);
+    g_ptr_array_extend(names, macro_names(assumptions->unit), NULL, NULL);
+    for (guint met = 0; met != g_hash_table_size(assumptions->names);) {
+        met = g_hash_table_size(assumptions->names);
+        FOR_EACH (const char, name, names) {
+            g_autofree char *scratch = g_strdup(name);
+            if (is_pasted_from(assumptions->names, scratch, true))
+                assume_name(assumptions, name, assumptions->time, false);
+        }
+    }
+}
+
+Guard assumptions_guard(Assumptions *assumptions)
+{
+    Arena *arena = assumptions->arena;
+    if (assumptions->function)
+        assume_surroundings(assumptions);
+    if (assumptions->pastes)
+        assume_pasted(assumptions);
+    if (assumptions->obstacle)
+        return (Guard){.obstacle = assumptions->obstacle};
+    Guard guard = {.tests = arena_list(arena), .types_may_vary = assumptions->types_may_vary};
+    FOR_EACH (const MacroEvent, number, assumptions->numbers) {
+        if (!g_hash_table_contains(
+                assumptions->visited,
+                arena_printf(arena, "CLRW_SAME((%s), (%s))", number->name, number->text)))
+            g_ptr_array_add(guard.tests, arena_printf(arena, "CLRW_NUMBER(%s)", number->name));
+    }
+    g_ptr_array_extend(guard.tests, assumptions->tests, NULL, NULL);
+    if (assumptions->conditions->len)
+        guard.condition = arena_join(arena, " && ", assumptions->conditions);
+    return guard;
+}

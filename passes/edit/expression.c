@@ -1,0 +1,331 @@
+#include "passes/edit/expression.h"
+
+#include "passes/edit/layout.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    Speller *speller;
+    GString *text;
+    GHashTable *changed; // the nodes at or above a replaced or unrolled one
+    size_t margin;       // the indentation that later lines lose
+} Writer;
+
+// A stretch of the user's text that gives way to a node, spelled anew.
+typedef struct {
+    Span span;
+    const Node *node;
+} Splice;
+
+static void write_node(Writer *writer, const Node *node);
+
+Speller speller_new(Unit *unit)
+{
+    return (Speller){.unit = unit,
+                     .replaced = arena_pointer_map(unit->arena),
+                     .unrolled = arena_pointer_map(unit->arena)};
+}
+
+static void put(Writer *writer, const char *text)
+{
+    g_string_append(writer->text, text);
+}
+
+static void start_line(Writer *writer, const char *indent)
+{
+    GString *text = writer->text;
+    while (text->len && g_ascii_isspace(text->str[text->len - 1]))
+        g_string_truncate(text, text->len - 1);
+    if (text->len)
+        put(writer, "\n");
+    put(writer, indent + MIN(writer->margin, strlen(indent)));
+}
+
+static bool is_kept(const Token *token)
+{
+    return token->is_active && token->kind != TOKEN_COMMENT &&
+           (!token->directive || token->directive->kind == DIRECTIVE_PRAGMA);
+}
+
+static void write_gap(Writer *writer, Source *source, const Token *previous, const Token *token)
+{
+    if (!previous)
+        return;
+    bool same_line = strcspn(source->text + previous->end, "\r\n") >= token->begin - previous->end;
+    if (token->directive != previous->directive || (!token->directive && !same_line))
+        start_line(writer, token->directive ? "" : layout_indent(source, token->begin));
+    else if (previous->end < token->begin)
+        put(writer, " ");
+}
+
+static void write_text(Writer *writer, Span span, const GArray *splices)
+{
+    const Token *previous = NULL;
+    const Splice *splice = NULL;
+    guint next = 0;
+    FOR_EACH_TOKEN (token, span) {
+        if (splice && token->begin < splice->span.end) {
+            previous = token;
+            continue;
+        }
+        // A macro's argument may be several nodes.
+        while (next < splices->len &&
+               g_array_index(splices, Splice, next).span.begin < token->begin)
+            next++;
+        bool is_spliced =
+            next < splices->len && g_array_index(splices, Splice, next).span.begin == token->begin;
+        if (!is_spliced && !is_kept(token))
+            continue;
+        write_gap(writer, span.source, previous, token);
+        previous = token;
+        if (is_spliced) {
+            splice = &g_array_index(splices, Splice, next);
+            write_node(writer, splice->node);
+        } else {
+            put(writer, token->text);
+        }
+    }
+}
+
+// Whether every use that the macro makes of this text gets the same replacement.
+static bool uses_agree(const Writer *writer, const Node *root, Span span, const char *replacement)
+{
+    FOR_EACH_NODE (node, (Node *)root) {
+        if (node->size > 1 || node->written.begin < span.begin || node->written.begin >= span.end)
+            continue;
+        const Node *use = node;
+        while (use != root && !g_hash_table_contains(writer->speller->replaced, use))
+            use = use->parent;
+        if (use->written.begin != span.begin || use->written.end != span.end ||
+            g_strcmp0(g_hash_table_lookup(writer->speller->replaced, use), replacement) != 0)
+            return false;
+    }
+    return true;
+}
+
+static bool find_splices(const Writer *writer, const Node *root, const Node *node, GArray *splices)
+{
+    FOR_EACH_KID (kid, node) {
+        if (!g_hash_table_contains(writer->changed, kid))
+            continue;
+        const char *replacement = g_hash_table_lookup(writer->speller->replaced, kid);
+        bool is_unrolled = g_hash_table_contains(writer->speller->unrolled, kid);
+        guint before = splices->len;
+        if (!replacement && !is_unrolled && find_splices(writer, root, kid, splices))
+            continue;
+        g_array_set_size(splices, before);
+        Splice splice = {kid->span, kid};
+        if (node_is_exact(kid)) {
+            if (is_unrolled && !statement_lead_in(kid, &splice.span.begin))
+                writer->speller->stuck = kid;
+        } else if (!replacement || !node_written_span(kid, &splice.span) ||
+                   !uses_agree(writer, root, splice.span, replacement)) {
+            return false;
+        }
+        g_array_append_val(splices, splice);
+    }
+    return true;
+}
+
+// Writes `form`, in which $0 to $3 stand for kids, $T for the type and $O for the operator.
+static void write_form(Writer *writer, const Node *node, const char *form)
+{
+    for (; *form; form++) {
+        if (*form != '$')
+            g_string_append_c(writer->text, *form);
+        else if (*++form == 'T')
+            put(writer, type_unqualified(writer->speller->unit->arena, node->type));
+        else if (*form == 'O')
+            put(writer, operator_text(node->op));
+        else if (node->kids[*form - '0'])
+            write_node(writer, node->kids[*form - '0']);
+    }
+}
+
+static void write_kids(Writer *writer, const Node *node, const char *open, const char *separator,
+                       const char *close)
+{
+    put(writer, open);
+    FOR_EACH_KID (kid, node) {
+        put(writer, kid->position ? separator : "");
+        write_node(writer, kid);
+    }
+    put(writer, close);
+}
+
+static bool write_number(Writer *writer, const Node *node)
+{
+    const Type *type = node->type;
+    if (node->decl) {
+        put(writer, node->decl->name);
+    } else if (node->kind == NODE_FLOAT) {
+        char digits[G_ASCII_DTOSTR_BUF_SIZE];
+        put(writer, g_ascii_dtostr(digits, sizeof digits, node->real));
+        put(writer, strpbrk(digits, ".e") ? "" : ".0");
+        put(writer, type->size == 4 ? "f" : type->size == 2 ? "h" : "");
+    } else if (type->is_signed || type->kind == TYPE_BOOL) {
+        g_string_append_printf(writer->text, node->value < 0 ? "(%" PRId64 "%s)" : "%" PRId64 "%s",
+                               node->value, type->size == 8 ? "L" : "");
+    } else {
+        g_string_append_printf(writer->text, "%" PRIu64 "%s", (uint64_t)node->value,
+                               type->size == 8 ? "UL" : "u");
+    }
+    return !node->is_from_compiler && isfinite(node->real) && type->kind != TYPE_OTHER;
+}
+
+static bool write_define(Writer *writer, const Node *node)
+{
+    const Type *type = node->decl->type;
+    const char *bounds = strchr(type->spelling, '[');
+    Type element = *type;
+    if (bounds)
+        element.spelling = arena_text(writer->speller->unit->arena, type->spelling,
+                                      (size_t)(bounds - type->spelling));
+    g_string_append_printf(
+        writer->text, "%s%s %s%s", type_unqualified(writer->speller->unit->arena, &element),
+        type->is_volatile ? " volatile" : "", node->decl->name, bounds ? bounds : "");
+    write_form(writer, node, node->kids[0] ? " = $0;" : ";");
+    return node->decl->kind == DECL_VARIABLE && type->space == SPACE_PRIVATE &&
+           !bounds == (type->kind != TYPE_ARRAY) && !strchr(type->spelling, '(');
+}
+
+// The form of a node that needs nothing but its kids, or NULL.
+static const char *simple_form(const Node *node)
+{
+    static const char *const forms[NODE_OTHER + 1] = {[NODE_DEREF] = " *$0",
+                                                      [NODE_SUBSCRIPT] = "$0[$1]",
+                                                      [NODE_COMPOUND] = "($T)$0",
+                                                      [NODE_PAREN] = "($0)",
+                                                      [NODE_LOAD] = "$0",
+                                                      [NODE_DECAY] = "$0",
+                                                      [NODE_ADDRESS] = " &$0",
+                                                      [NODE_CONVERT] = "$0",
+                                                      [NODE_CAST] = "($T)$0",
+                                                      [NODE_REINTERPRET] = "as_$T($0)",
+                                                      [NODE_UNARY] = " $O$0",
+                                                      [NODE_BINARY] = "$0 $O $1",
+                                                      [NODE_ASSIGN] = "$0 $O= $1",
+                                                      [NODE_INCREMENT] = " $O$O$0",
+                                                      [NODE_CHOICE] = "$0 ? $1 : $2",
+                                                      [NODE_EXPRESSION] = "$0;",
+                                                      [NODE_IF] = "if ($0) $1",
+                                                      [NODE_FOR] = "for (; $1; $2) $3",
+                                                      [NODE_WHILE] = "while ($1) $3",
+                                                      [NODE_DO] = "do $3 while ($1);",
+                                                      [NODE_SWITCH] = "switch ($0) $1",
+                                                      [NODE_CASE] = "default: $1",
+                                                      [NODE_BREAK] = "break;",
+                                                      [NODE_CONTINUE] = "continue;",
+                                                      [NODE_RETURN] = "return $0;",
+                                                      [NODE_EMPTY] = ";"};
+    if (node->kind == NODE_INCREMENT && node->is_postfix)
+        return "$0$O$O";
+    if (node->kind == NODE_IF && node->kids[2])
+        return "if ($0) $1 else $2";
+    if (node->kind == NODE_CASE && node->kids[0])
+        return "case $0: $1";
+    if (node->kind == NODE_FOR && node->kids[LOOP_INIT])
+        return node->kids[LOOP_INIT]->kid_count > 1 ? "{ $0 for (; $1; $2) $3 }"
+                                                    : "for ($0 $1; $2) $3";
+    return forms[node->kind];
+}
+
+// Spells a node from the tree. Its brackets are nodes too, so none need adding.
+static bool write_structure(Writer *writer, const Node *node)
+{
+    switch (node->kind) {
+    case NODE_VARIABLE:
+        put(writer, node->decl->name);
+        return true;
+    case NODE_INTEGER:
+    case NODE_FLOAT:
+        return write_number(writer, node);
+    case NODE_MEMBER:
+        write_form(writer, node, "$0$O");
+        put(writer, node->field->name);
+        return true;
+    case NODE_CALL:
+        put(writer, node->decl->name);
+        write_kids(writer, node, "(", ", ", ")");
+        return true;
+    case NODE_LIST: {
+        bool is_vector = node->type->kind == TYPE_VECTOR && node->parent->kind == NODE_COMPOUND;
+        write_kids(writer, node, is_vector ? "(" : "{", ", ", is_vector ? ")" : "}");
+        return true;
+    }
+    case NODE_BLOCK:
+        write_kids(writer, node, "{ ", " ", " }");
+        return true;
+    case NODE_DECLARATION:
+        write_kids(writer, node, "", " ", "");
+        return true;
+    case NODE_DEFINE:
+        return write_define(writer, node);
+    default:
+        if (simple_form(node))
+            write_form(writer, node, simple_form(node));
+        return simple_form(node) != NULL;
+    }
+}
+
+static int compare_splices(const void *a, const void *b)
+{
+    unsigned left = ((const Splice *)a)->span.begin, right = ((const Splice *)b)->span.begin;
+    return (left > right) - (left < right);
+}
+
+static void write_node(Writer *writer, const Node *node)
+{
+    const char *replacement = g_hash_table_lookup(writer->speller->replaced, node);
+    if (replacement) {
+        put(writer, replacement);
+        return;
+    }
+    if (g_hash_table_contains(writer->speller->unrolled, node)) {
+        start_line(writer, "");
+        put(writer, "#pragma unroll");
+        start_line(writer, layout_indent(node->span.source, node->span.begin));
+    }
+    Span span;
+    g_autoptr(GArray) splices = g_array_new(FALSE, FALSE, sizeof(Splice));
+    if (node->kind != NODE_DEFINE && node_written_span(node, &span) &&
+        find_splices(writer, node, node, splices)) {
+        g_array_sort(splices, compare_splices);
+        write_text(writer, span, splices);
+        return;
+    }
+    writer->speller->spelled_out = true;
+    if (!write_structure(writer, node))
+        writer->speller->stuck = node;
+}
+
+const char *spell(Speller *speller, const Node *node)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GHashTable) changed = g_hash_table_new(NULL, NULL);
+    FOR_EACH_NODE (each, (Node *)node) {
+        if (!g_hash_table_contains(speller->replaced, each) &&
+            !g_hash_table_contains(speller->unrolled, each))
+            continue;
+        for (Node *above = each; above != node && g_hash_table_add(changed, above);)
+            above = above->parent;
+    }
+    size_t margin = strlen(layout_indent(node->span.source, node->span.begin));
+    write_node(&(Writer){speller, text, changed, margin}, node);
+    return arena_printf(speller->unit->arena, "%s", g_strchug(text->str));
+}
+
+const char *spell_operand(Speller *speller, const Node *node)
+{
+    const Node *top = node;
+    while (top->kind == NODE_LOAD || top->kind == NODE_DECAY || top->kind == NODE_CONVERT)
+        top = top->kids[0];
+    bool is_tight =
+        top->starts_in_text &&
+        (top->kind == NODE_VARIABLE || top->kind == NODE_SUBSCRIPT || top->kind == NODE_MEMBER ||
+         top->kind == NODE_PAREN || top->kind == NODE_INTEGER || top->kind == NODE_CALL);
+    const char *text = spell(speller, node);
+    return is_tight ? text : arena_printf(speller->unit->arena, "(%s)", text);
+}

@@ -1,0 +1,22 @@
+#if defined(CLREWRITE_FAST)
+#define CLREWRITE_ON_GPU CLREWRITE_FAST
+#define CLREWRITE_ON_NO_DMA CLREWRITE_FAST
+#define CLREWRITE_ON_ANY CLREWRITE_FAST
+#else
+#if defined(__NVPTX__) || defined(__NV_CL_C_VERSION) || defined(__AMDGCN__)
+#define CLREWRITE_ON_GPU 1
+#else
+#define CLREWRITE_ON_GPU 0
+#endif
+#if CLREWRITE_ON_GPU || defined(__x86_64__)
+#define CLREWRITE_ON_NO_DMA 1
+#else
+#define CLREWRITE_ON_NO_DMA 0
+#endif
+#define CLREWRITE_ON_ANY 1
+#endif
+#if defined(__OPENCL_C_VERSION__) && __OPENCL_C_VERSION__ >= 120
+#define CLRW_INLINE static inline __attribute__((always_inline))
+#else
+#define CLRW_INLINE inline __attribute__((always_inline))
+#endif

@@ -1,0 +1,337 @@
+// Runs libclang, and files what it found at program scope.
+#include "passes/front/parse.h"
+
+#include <string.h>
+
+#define EXTENSIONS_PATH "/clrewrite/extensions.h"
+
+// Khronos extensions that clang does not declare.
+static const char extensions[] =
+    "#pragma clang system_header\n"
+    "#define CLRW_DECLARE(to, from)"
+    " event_t __attribute__((overloadable)) async_work_group_copy_2D2D(to void *, size_t,"
+    " const from void *, size_t, size_t, size_t, size_t, size_t, size_t, event_t);"
+    " event_t __attribute__((overloadable)) async_work_group_copy_3D3D(to void *, size_t,"
+    " const from void *, size_t, size_t, size_t, size_t, size_t, size_t, size_t, size_t, size_t,"
+    " event_t);\n"
+    "CLRW_DECLARE(__local, __global)\n"
+    "CLRW_DECLARE(__global, __local)\n"
+    "#undef CLRW_DECLARE\n"
+    "void __attribute__((overloadable)) async_work_group_copy_fence(cl_mem_fence_flags);\n";
+
+const char *parse_string(Unit *unit, CXString string)
+{
+    const char *text = clang_getCString(string);
+    char *copy = text ? arena_text(unit->arena, text, strlen(text)) : "";
+    clang_disposeString(string);
+    return copy;
+}
+
+static enum CXChildVisitResult append_child(CXCursor child, CXCursor parent, CXClientData children)
+{
+    (void)parent;
+    g_array_append_val((GArray *)children, child);
+    return CXChildVisit_Continue;
+}
+
+GArray *cursor_children(CXCursor cursor)
+{
+    GArray *children = g_array_new(FALSE, FALSE, sizeof(CXCursor));
+    clang_visitChildren(cursor, append_child, children);
+    return children;
+}
+
+bool cursor_integer(CXCursor cursor, int64_t *value)
+{
+    CXEvalResult result = clang_Cursor_Evaluate(cursor);
+    if (!result)
+        return false;
+    bool is_integer = clang_EvalResult_getKind(result) == CXEval_Int;
+    if (is_integer)
+        *value = clang_EvalResult_getAsLongLong(result);
+    clang_EvalResult_dispose(result);
+    return is_integer;
+}
+
+GHashTable *unit_cache(Unit *unit, const void *owner)
+{
+    GHashTable *cache = g_hash_table_lookup(unit->facts, owner);
+    if (!cache) {
+        cache = arena_pointer_map(unit->arena);
+        g_hash_table_insert(unit->facts, (void *)owner, cache);
+    }
+    return cache;
+}
+
+// The value of an option written as "-Xvalue" or "-X value"; NULL for another option.
+static const char *option_value(const char *const **option, const char *name)
+{
+    if (!g_str_has_prefix(**option, name))
+        return NULL;
+    const char *joined = **option + strlen(name);
+    return *joined || !(*option)[1] ? joined : *++*option;
+}
+
+// Keeps the options that change how the source reads. The rest are for a driver.
+static void add_user_options(Unit *unit, GPtrArray *arguments, const char *const *options)
+{
+    static const char *const with_value[] = {"-D", "-U", "-I", "-include", "-isystem", "-cl-std="};
+    static const char *const flags[] = {"-cl-fast-relaxed-math", "-cl-finite-math-only",
+                                        "-cl-single-precision-constant", NULL};
+    for (const char *const *option = options; option && *option; option++) {
+        if (g_strv_contains(flags, *option))
+            g_ptr_array_add(arguments, (void *)*option);
+        for (size_t i = 0; i < G_N_ELEMENTS(with_value); i++) {
+            const char *name = with_value[i];
+            const char *value = option_value(&option, name);
+            if (!value)
+                continue;
+            if (*value)
+                g_ptr_array_add(arguments, arena_printf(unit->arena, "%s%s", name, value));
+            if (name[1] == 'D' || name[1] == 'U')
+                g_ptr_array_add(unit->macros, arena_printf(unit->arena, "%c%s", name[1], value));
+            break;
+        }
+    }
+}
+
+static GPtrArray *clang_arguments(Unit *unit, const char *const *options, bool fast)
+{
+    // A driver defines __OPENCL_VERSION__; clang does not.
+    static const char *const fixed[] = {"-xcl",
+                                        "--target=spir64",
+                                        "-isystem" CLANG_INCLUDE_DIR,
+                                        "-w",
+                                        "-ferror-limit=10",
+                                        "-fno-spell-checking",
+                                        "-include" EXTENSIONS_PATH,
+                                        "-D__OPENCL_VERSION__=__OPENCL_C_VERSION__"};
+    GPtrArray *arguments = arena_list(unit->arena);
+    for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++)
+        g_ptr_array_add(arguments, (void *)fixed[i]);
+    add_user_options(unit, arguments, options);
+    g_ptr_array_add(arguments, fast ? "-DCLREWRITE_FAST=1" : "-DCLREWRITE_FAST=0");
+    return arguments;
+}
+
+static void add_error(Unit *unit, Span span, const char *message, bool is_note)
+{
+    ParseError *error = ARENA_NEW(unit->arena, ParseError);
+    *error = (ParseError){span, message, is_note};
+    g_ptr_array_add(unit->errors, error);
+}
+
+static void add_diagnostic(Unit *unit, CXDiagnostic diagnostic, bool is_note)
+{
+    Span span = location_span(unit, clang_getDiagnosticLocation(diagnostic));
+    if (is_note && (!span.source || span.source->is_system))
+        return;
+    add_error(unit, span, parse_string(unit, clang_getDiagnosticSpelling(diagnostic)), is_note);
+}
+
+static void collect_errors(Unit *unit)
+{
+    CXDiagnosticSet all = clang_getDiagnosticSetFromTU(unit->parse->translation);
+    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(all); i++) {
+        CXDiagnostic diagnostic = clang_getDiagnosticInSet(all, i);
+        if (clang_getDiagnosticSeverity(diagnostic) < CXDiagnostic_Error)
+            continue;
+        add_diagnostic(unit, diagnostic, false);
+        CXDiagnosticSet notes = clang_getChildDiagnostics(diagnostic);
+        if (clang_getNumDiagnosticsInSet(notes) == 1) // more are a list of overloads
+            add_diagnostic(unit, clang_getDiagnosticInSet(notes, 0), true);
+    }
+}
+
+static guint hash_cursor(const void *cursor)
+{
+    return clang_hashCursor(*(const CXCursor *)cursor);
+}
+
+static gboolean same_cursor(const void *a, const void *b)
+{
+    return (gboolean)clang_equalCursors(*(const CXCursor *)a, *(const CXCursor *)b);
+}
+
+static Unit *unit_new(void)
+{
+    Arena *arena = arena_new();
+    Unit *unit = ARENA_NEW(arena, Unit);
+    *unit = (Unit){.arena = arena,
+                   .preludes = arena_list(arena),
+                   .includes = arena_list(arena),
+                   .macros = arena_list(arena),
+                   .functions = arena_list(arena),
+                   .included_kernels = arena_list(arena),
+                   .errors = arena_list(arena),
+                   .facts = arena_pointer_map(arena),
+                   .parse = ARENA_NEW(arena, Parse)};
+    *unit->parse =
+        (Parse){.index = clang_createIndex(0, 0),
+                .sources = arena_pointer_map(arena),
+                .types = arena_pointer_map(arena),
+                .decls = arena_own(arena, g_hash_table_new(hash_cursor, same_cursor),
+                                   (GDestroyNotify)g_hash_table_unref),
+                .declared = arena_string_map(arena),
+                .other_expansions = arena_own(arena, g_array_new(FALSE, FALSE, sizeof(CXCursor)),
+                                              (GDestroyNotify)g_array_unref)};
+    return unit;
+}
+
+static Unit *run_clang(const char *path, const char *text, size_t length,
+                       const char *const *options, bool fast, unsigned flags)
+{
+    Unit *unit = unit_new();
+    Parse *parse = unit->parse;
+    GPtrArray *arguments = clang_arguments(unit, options, fast);
+    FOR_EACH (char, argument, arguments) {
+        if (g_ascii_strncasecmp(argument, "-cl-std=clc++", strlen("-cl-std=clc++")) == 0) {
+            add_error(unit, (Span){0}, "C++ for OpenCL is not supported, only OpenCL C", false);
+            return unit;
+        }
+    }
+    if (path[0] == '-') // not an option
+        path = arena_printf(unit->arena, "./%s", path);
+    struct CXUnsavedFile files[] = {{path, text, length},
+                                    {EXTENSIONS_PATH, extensions, sizeof extensions - 1}};
+    if (clang_parseTranslationUnit2(parse->index, path, (const char *const *)arguments->pdata,
+                                    (int)arguments->len, files, G_N_ELEMENTS(files), flags,
+                                    &parse->translation) != CXError_Success) {
+        add_error(unit, (Span){0}, "clang cannot parse this file with these compiler options",
+                  false);
+        return unit;
+    }
+    unit->main = parse_source(unit, clang_getFile(parse->translation, path));
+    collect_errors(unit);
+    return unit;
+}
+
+static void file_expansion(Unit *unit, CXCursor cursor)
+{
+    Span span = range_span(unit, clang_getCursorExtent(cursor));
+    if (!span.source)
+        return;
+    // A file that is included again repeats its invocations, and arguments expand in any order.
+    GArray *all = span.source->expanded;
+    GArray *outermost = span.source->outermost;
+    g_array_append_val(all, span);
+    if (!outermost->len || span.begin >= g_array_index(outermost, Span, outermost->len - 1).end)
+        g_array_append_val(outermost, span);
+    else if (span.end > g_array_index(outermost, Span, outermost->len - 1).end)
+        g_array_index(outermost, Span, outermost->len - 1).end = span.end;
+}
+
+static int compare_spans(const void *a, const void *b)
+{
+    unsigned left = ((const Span *)a)->begin, right = ((const Span *)b)->begin;
+    return (left > right) - (left < right);
+}
+
+void parse_file_expansions(Unit *unit)
+{
+    GArray *pending = unit->parse->other_expansions;
+    if (!pending->len)
+        return;
+    for (guint i = 0; i < pending->len; i++)
+        file_expansion(unit, g_array_index(pending, CXCursor, i));
+    g_array_set_size(pending, 0);
+    FOR_EACH (Source, source, unit->includes)
+        g_array_sort(source->expanded, compare_spans);
+}
+
+static void file_inclusion(Unit *unit, CXCursor cursor)
+{
+    Source *included = parse_source(unit, clang_getIncludedFile(cursor));
+    if (!included || included->is_system)
+        return;
+    Span at = location_span(unit, clang_getCursorLocation(cursor));
+    if (at.source)
+        g_hash_table_insert(at.source->included, GUINT_TO_POINTER(at.begin), included);
+    else
+        g_ptr_array_add(unit->preludes, included);
+    if (included != unit->main && !g_ptr_array_find(unit->includes, included, NULL))
+        g_ptr_array_add(unit->includes, included);
+}
+
+static void file_declaration(Unit *unit, CXCursor cursor)
+{
+    const char *name = parse_string(unit, clang_getCursorSpelling(cursor));
+    GPtrArray *cursors = g_hash_table_lookup(unit->parse->declared, name);
+    if (!cursors) {
+        cursors = arena_list(unit->arena);
+        g_hash_table_insert(unit->parse->declared, (void *)name, cursors);
+    }
+    CXCursor *copy = ARENA_NEW(unit->arena, CXCursor);
+    *copy = cursor;
+    g_ptr_array_add(cursors, copy);
+}
+
+static enum CXChildVisitResult file_cursor(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    Unit *unit = data;
+    if (cursor.kind == CXCursor_InclusionDirective) {
+        file_inclusion(unit, cursor);
+    } else if (cursor.kind == CXCursor_MacroExpansion) {
+        if (location_span(unit, clang_getCursorLocation(cursor)).source == unit->main)
+            file_expansion(unit, cursor);
+        else
+            g_array_append_val(unit->parse->other_expansions, cursor);
+    } else if (clang_isDeclaration(cursor.kind) &&
+               !clang_Location_isInSystemHeader(clang_getCursorLocation(cursor))) {
+        file_declaration(unit, cursor);
+        if (cursor.kind == CXCursor_FunctionDecl && clang_isCursorDefinition(cursor)) {
+            if (location_span(unit, clang_getCursorLocation(cursor)).source == unit->main)
+                g_ptr_array_add(unit->functions, lift_decl(unit, cursor));
+            else if (cursor_is_kernel(unit, cursor))
+                g_ptr_array_add(unit->included_kernels, lift_decl(unit, cursor));
+        }
+        if (cursor.kind == CXCursor_EnumDecl)
+            return CXChildVisit_Recurse;
+    }
+    return CXChildVisit_Continue;
+}
+
+Unit *unit_check_syntax(const char *path, const char *text, size_t length,
+                        const char *const *options, bool fast)
+{
+    return run_clang(path, text, length, options, fast, CXTranslationUnit_None);
+}
+
+Unit *unit_parse(const char *path, const char *text, size_t length, const char *const *options,
+                 bool fast)
+{
+    Unit *unit =
+        run_clang(path, text, length, options, fast, CXTranslationUnit_DetailedPreprocessingRecord);
+    if (unit->errors->len)
+        return unit;
+    clang_visitChildren(clang_getTranslationUnitCursor(unit->parse->translation), file_cursor,
+                        unit);
+    g_array_sort(unit->main->expanded, compare_spans);
+    FOR_EACH (Decl, function, unit->functions) {
+        if (function_body(function))
+            continue;
+        add_error(unit, function->name_span,
+                  arena_printf(unit->arena,
+                               "the statements and operators of '%s' nest more than %d deep",
+                               function->name, TREE_DEPTH_LIMIT),
+                  false);
+        g_ptr_array_set_size(unit->functions, 0);
+    }
+    return unit;
+}
+
+void unit_free(Unit *unit)
+{
+    clang_disposeTranslationUnit(unit->parse->translation);
+    clang_disposeIndex(unit->parse->index);
+    arena_free(unit->arena);
+}
+
+char *front_clang_version(void)
+{
+    CXString version = clang_getClangVersion();
+    char *text = g_strdup(clang_getCString(version));
+    clang_disposeString(version);
+    return text;
+}
