@@ -46,7 +46,9 @@ add_library(passes OBJECT
 
   edit/edits.c
   edit/expression.c
+  edit/headers.c
   edit/helpers.c
+  edit/inline.c
   edit/layout.c
   edit/line_numbers.c
   edit/text.c

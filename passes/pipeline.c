@@ -1,5 +1,6 @@
 #include "passes/pipeline.h"
 
+#include "passes/edit/inline.h"
 #include "passes/report.h"
 
 #include <string.h>
@@ -41,15 +42,20 @@ static void report_errors(Run *run, const Unit *unit, const char *prefix)
 
 #define INTERNAL_ERROR "internal error, please report it: the rewritten text does not parse: "
 
-static bool parse(Run *run)
+static bool parse_blaming(Run *run, const char *prefix)
 {
     if (!run->unit) {
         const GString *bytes = run->text->bytes;
         run->unit = unit_parse(run->request->path, bytes->str, bytes->len,
                                run->request->compiler_options, false);
-        report_errors(run, run->unit, run->versions->len ? INTERNAL_ERROR : "");
+        report_errors(run, run->unit, prefix);
     }
     return !report_has_errors(run->report);
+}
+
+static bool parse(Run *run)
+{
+    return parse_blaming(run, run->versions->len ? INTERNAL_ERROR : "");
 }
 
 static void advance(Run *run, Text *text)
@@ -72,6 +78,15 @@ static void run_stage(Run *run, const Stage *stage)
             helpers_add(pass.edits, run->unit, pass.helpers, pass_switch(&pass, SWITCH_GPU));
         advance(run, edits_apply(pass.edits, run->text));
     }
+}
+
+static void run_inlining(Run *run)
+{
+    Text *text = inline_includes(run->unit, run->request, run->report);
+    if (!text)
+        return;
+    advance(run, text);
+    parse_blaming(run, "with the includes inlined: ");
 }
 
 static bool check_encoding(Run *run)
@@ -127,6 +142,8 @@ RewriteResult *pipeline_run(const RewriteRequest *request)
     if (check_encoding(&run) && parse(&run)) {
         FOR_EACH (const Source, source, run.unit->includes)
             report_include(run.report, source->path);
+        if (request->inline_includes)
+            run_inlining(&run);
         for (size_t i = 0; i < G_N_ELEMENTS(stages); i++)
             if (stages[i].always || (request->passes & PASS_BIT(stages[i].id)))
                 run_stage(&run, &stages[i]);

@@ -245,10 +245,13 @@ static void file_inclusion(Unit *unit, CXCursor cursor)
     if (!included || included->is_system)
         return;
     Span at = location_span(unit, clang_getCursorLocation(cursor));
-    if (at.source)
+    if (at.source) {
+        Source *before = g_hash_table_lookup(at.source->included, GUINT_TO_POINTER(at.begin));
+        at.source->includes_vary |= before && before != included;
         g_hash_table_insert(at.source->included, GUINT_TO_POINTER(at.begin), included);
-    else
+    } else {
         g_ptr_array_add(unit->preludes, included);
+    }
     if (included != unit->main && !g_ptr_array_find(unit->includes, included, NULL))
         g_ptr_array_add(unit->includes, included);
 }

@@ -56,9 +56,10 @@ struct Source {
     const char *path;
     const char *text;
     unsigned length;
-    bool is_system;    // one of the compiler's own headers
-    GArray *expanded;  // of Span: macro invocations by start, those within arguments too
-    GArray *outermost; // of Span: the invocations that no other holds
+    bool is_system;     // one of the compiler's own headers
+    bool includes_vary; // one of its #includes named several files, in several readings
+    GArray *expanded;   // of Span: macro invocations by start, those within arguments too
+    GArray *outermost;  // of Span: the invocations that no other holds
 
     // Private to the front end; filled on demand.
     void *handle;
