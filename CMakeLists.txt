@@ -24,6 +24,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
 
 add_subdirectory(passes)
+add_subdirectory(runtime)
 add_subdirectory(tool)
 
 option(BUILD_TESTING "Build the tests" ON)

@@ -1,6 +1,16 @@
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 add_executable(clrewrite
+  device/bench.c
+  device/devices.c
+  device/facts.c
+  device/launch.c
+  device/launches.c
+  device/pair.c
+  device/run.c
+  device/verdicts.c
+  device/verify.c
+  device/workbench.c
   files.c
   findings.c
   forms.c
@@ -15,4 +25,5 @@ add_executable(clrewrite
   suggest.c
 )
 target_compile_definitions(clrewrite PRIVATE CLREWRITE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(clrewrite PRIVATE PkgConfig::GLIB PkgConfig::JANSSON ${CMAKE_DL_LIBS} m)
+add_dependencies(clrewrite clrewrite-worker)
+target_link_libraries(clrewrite PRIVATE runtime PkgConfig::GLIB PkgConfig::JANSSON ${CMAKE_DL_LIBS} m)

@@ -21,5 +21,10 @@ extern const Command command_table[];
 
 int command_rewrite(const Options *options);
 int command_check(const Options *options);
+int command_verify(const Options *options);
+int command_bench(const Options *options);
+int command_run(const Options *options);
+int command_launch(const Options *options);
+int command_devices(const Options *options);
 
 #endif

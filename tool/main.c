@@ -11,6 +11,7 @@
 enum {
     ANY_NUMBER = G_MAXINT,
     REWRITING = OPTIONS_COMPILER | OPTIONS_PASSES,
+    RUNNING = REWRITING | OPTIONS_DEVICE | OPTIONS_LAUNCH,
 };
 
 // clang-format off
@@ -23,6 +24,23 @@ const Command command_table[] = {
      REWRITING | OPTIONS_OUTPUT | OPTIONS_BUILD, FORMAT_BIT(FORMAT_JSON) | FORMAT_BIT(FORMAT_SARIF) | FORMAT_BIT(FORMAT_JUNIT),
      "Report faults, and write no kernel",
      "clrewrite check --format=sarif kernels/*.cl > findings.sarif"},
+    {"verify", command_verify, "FILE [OTHER]", 1, 2,
+     RUNNING | OPTIONS_COMPARE | OPTIONS_VERIFY, FORMAT_BIT(FORMAT_JSON) | FORMAT_BIT(FORMAT_JUNIT),
+     "Run FILE against OTHER, or against its own rewrite, and compare",
+     "clrewrite verify kernel.cl edited.cl --ulp 2"},
+    {"bench", command_bench, "FILE [OTHER]", 1, 2,
+     RUNNING | OPTIONS_COMPARE | OPTIONS_BENCH, FORMAT_BIT(FORMAT_JSON),
+     "Verify on the device, then time both versions",
+     "clrewrite bench kernel.cl --device gpu --min-speedup 2"},
+    {"run", command_run, "FILE", 1, 1, RUNNING | OPTIONS_RUN, 0,
+     "Run a kernel once, and read its results",
+     "clrewrite run kernel.cl --print 'out[10:20]' --sum out"},
+    {"launch", command_launch, "FILE", 1, 1, RUNNING | OPTIONS_OUTPUT, 0,
+     "Print the launch file that verify would infer",
+     "clrewrite launch kernel.cl -o kernel.launch"},
+    {"devices", command_devices, "", 0, 0, OPTIONS_DEVICE, FORMAT_BIT(FORMAT_JSON),
+     "List the OpenCL devices and their limits",
+     "clrewrite devices"},
     {0},
 };
 // clang-format on

@@ -110,6 +110,13 @@ const OptionRow option_table[] = {
     VALUE(OPTIONS_LAUNCH, "launch", 0, FILENAME, launch, "FILE", "Take launches from FILE"),
     VALUE(OPTIONS_LAUNCH, "seed", 0, INT64, seed, "N", "Seed the random data"),
     VALUE(OPTIONS_LAUNCH, "timeout", 0, DOUBLE, timeout, "SECONDS", "Give up on a kernel after this long"),
+    VALUE(OPTIONS_LAUNCH, "kernel", 0, FILENAME, kernel, "NAME", "Run only this kernel"),
+    VALUE(OPTIONS_LAUNCH, "only", 0, FILENAME, only, "LAUNCH", "Run only this launch, or this section"),
+    FLAG(OPTIONS_LAUNCH, "infer", 0, infer, "Infer launches, even if there is a launch file"),
+    FLAG(OPTIONS_LAUNCH, "no-oclgrind", 0, no_oclgrind, "Use the device alone"),
+    VALUE(OPTIONS_COMPARE, "ulp", 0, INT64, ulps, "N", "Let floats differ by N units in the last place"),
+    VALUE(OPTIONS_COMPARE, "tolerance", 0, DOUBLE, tolerance, "X", "Let floats differ by X times their size, or by X if below 1"),
+    FLAG(OPTIONS_VERIFY, "counts", 0, counts, "Report the accesses and waits that Oclgrind counts"),
     VALUE(OPTIONS_BENCH, "min-speedup", 0, DOUBLE, min_speedup, "X", "Exit with status 1 below this speed-up"),
     VALUE(OPTIONS_RUN, "print", 0, FILENAME_ARRAY, print, "NAME[FROM:TO]", "Print a buffer's elements"),
     VALUE(OPTIONS_RUN, "sum", 0, FILENAME_ARRAY, sum, "NAME", "Print the sum of a buffer"),
@@ -283,6 +290,8 @@ static const char *find_conflict(void)
         return "--widen=all reads neighbouring bytes, so it needs --assume-padded";
     if (!isfinite(options.timeout) || options.timeout < 0)
         return "--timeout takes a positive number of seconds";
+    if (options.ulps < 0 || !isfinite(options.tolerance) || options.tolerance < 0)
+        return "--ulp and --tolerance take a number that is not negative";
     if (!isfinite(options.min_speedup) || options.min_speedup < 0)
         return "--min-speedup takes a positive number";
     return NULL;

@@ -50,6 +50,11 @@ typedef struct {
     gint64 seed;
     double timeout; // seconds; 0 when not given
 
+    char *kernel, *only;
+    gboolean infer, no_oclgrind, counts;
+    gint64 ulps;
+    double tolerance;
+
     double min_speedup;
     char **print, **sum, **save;
 

@@ -1,0 +1,32 @@
+// What a kernel's source suggests about its launches. These are hints: trial runs decide.
+#ifndef RUNTIME_INFER_FACTS_H
+#define RUNTIME_INFER_FACTS_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct {
+    bool steers;    // its value, or a buffer's contents, reach an address or a loop's condition
+    int bounded_id; // the dimension of the global id that it is compared with, or -1
+    const char *channels; // an image's channel type, as a launch file spells it
+    GArray *constants;    // of gint64: what its value, or its contents, are compared with
+    char **fields;        // of a struct passed by value: the built-in types that it holds; or NULL
+} ParameterFacts;
+
+typedef struct {
+    unsigned dimensions; // 0 if no work-item asks who it is
+    bool uses_groups;    // local ids or memory, barriers or async copies
+    bool uses_atomics;
+    GArray *group_sizes; // of gint64: likely sizes of a group along one dimension, best first
+    unsigned count;
+    ParameterFacts *parameters;
+} KernelFacts;
+
+// Assumes that every parameter steers.
+KernelFacts *facts_new(unsigned count);
+// A rough reading of the whole file's text, for when there is no parser.
+KernelFacts *facts_guess(const char *text, unsigned count);
+void facts_free(KernelFacts *facts);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(KernelFacts, facts_free)
+
+#endif

@@ -1,0 +1,237 @@
+#include "runtime/launch/bind.h"
+
+#include "runtime/launch/argument.h"
+#include "runtime/launch/fill.h"
+
+#include <math.h>
+#include <string.h>
+
+// Keys refer to each other in any order, so each is bound when it is first needed.
+typedef enum { KEY_UNBOUND, KEY_BINDING, KEY_BOUND } KeyState;
+
+static const char *const grid_keys[] = {"global", "local", "global.offset", NULL};
+enum { GRID_GLOBAL, GRID_LOCAL, GRID_OFFSET, GRID_KEYS };
+
+typedef struct {
+    Scope scope; // first, so that look_up can find the rest
+    const LaunchSpec *spec;
+    const Signature *signature;
+    Launch *launch;
+    char *folder;
+    KeyState *states; // the grid's keys, then the parameters
+    unsigned lengths[GRID_KEYS];
+    bool blamed; // the innermost key has put its place in the error
+} Binding;
+
+const char *spec_kernel(const LaunchSpec *spec, const char *const *kernels, GError **error)
+{
+    const Setting *named = spec_find(spec, "kernel");
+    for (const char *const *kernel = kernels; *kernel; kernel++)
+        if (named ? strcmp(named->value, *kernel) == 0 : !kernels[1])
+            return *kernel;
+    g_autofree char *known = g_strjoinv(", ", (char **)kernels);
+    g_set_error(error, RUNTIME_ERROR, RUNTIME_ERROR_INPUT, "%s; the kernels are: %s",
+                named ? "no such kernel" : "is missing", *known ? known : "none");
+    spec_blame(spec, "kernel", error);
+    return NULL;
+}
+
+static bool bind_sizes(Binding *binding, unsigned key, const Term *term, GError **error)
+{
+    Grid *grid = &binding->launch->grid;
+    size_t *sizes = key == GRID_GLOBAL  ? grid->global
+                    : key == GRID_LOCAL ? grid->local
+                                        : grid->offset;
+    binding->lengths[key] = term_length(term);
+    if (term_length(term) > MAX_DIMENSIONS)
+        return BAD_INPUT(error, "expected one to three sizes");
+    Number total = 1;
+    for (unsigned d = 0; d < term_length(term); d++) {
+        if (!evaluate_count(term_item(term, d), &binding->scope, key != GRID_OFFSET, &sizes[d],
+                            error))
+            return false;
+        total *= (Number)sizes[d];
+    }
+    return key == GRID_OFFSET || total <= LAUNCH_ITEMS_LIMIT ||
+           BAD_INPUT(error, "%.0Lf work-items are past the limit of 2^40", total);
+}
+
+static bool bind_setting(Binding *binding, unsigned key, const Setting *setting, GError **error)
+{
+    if (!setting)
+        return key == GRID_LOCAL || key == GRID_OFFSET || BAD_INPUT(error, "is missing");
+    g_autoptr(Term) term = term_parse(setting->value, error);
+    if (!term)
+        return false;
+    if (key < GRID_KEYS)
+        return bind_sizes(binding, key, term, error);
+    Launch *launch = binding->launch;
+    ArgumentSlot slot = {&binding->scope, binding->signature, binding->folder,
+                         &launch->arguments[key - GRID_KEYS], &launch->data[key - GRID_KEYS]};
+    return argument_bind(term, &slot, error);
+}
+
+// As the file spells it, which for a parameter may be its position.
+static const char *key_name(const Binding *binding, unsigned key)
+{
+    if (key < GRID_KEYS)
+        return grid_keys[key];
+    g_autofree char *position = g_strdup_printf(POSITION_PREFIX "%u", key - GRID_KEYS);
+    const Setting *setting = spec_find(binding->spec, position);
+    return setting ? setting->key : binding->signature->parameters[key - GRID_KEYS].name;
+}
+
+static bool bind_key(Binding *binding, unsigned key, GError **error)
+{
+    const char *name = key_name(binding, key);
+    if (binding->states[key] != KEY_UNBOUND)
+        return binding->states[key] == KEY_BOUND ||
+               BAD_INPUT(error, "'%s' depends on itself", name);
+    binding->states[key] = KEY_BINDING;
+    if (!bind_setting(binding, key, spec_find(binding->spec, name), error)) {
+        if (!binding->blamed)
+            spec_blame(binding->spec, name, error);
+        binding->blamed = true;
+        return false;
+    }
+    binding->states[key] = KEY_BOUND;
+    return true;
+}
+
+static bool look_up_total(Binding *binding, unsigned key, Value *value, GError **error)
+{
+    const Grid *grid = &binding->launch->grid;
+    if (!bind_key(binding, key, error))
+        return false;
+    const size_t *sizes = key == GRID_GLOBAL ? grid->global : grid->local;
+    *value = (Value){(Number)sizes_product(sizes, MAX_DIMENSIONS), false};
+    return true;
+}
+
+static bool look_up(Scope *scope, const char *name, Value *value, GError **error)
+{
+    Binding *binding = (Binding *)scope;
+    for (unsigned key = GRID_GLOBAL; key <= GRID_LOCAL; key++)
+        if (strcmp(name, grid_keys[key]) == 0)
+            return look_up_total(binding, key, value, error);
+    int index = signature_find(binding->signature, name);
+    if (index < 0) {
+        *value = (Value){strcmp(name, "inf") == 0 ? INFINITY : NAN, true};
+        return strcmp(name, "inf") == 0 || strcmp(name, "nan") == 0 ||
+               BAD_INPUT(error, "'%s' is not a parameter of '%s'", name,
+                         binding->signature->kernel);
+    }
+    const Parameter *parameter = &binding->signature->parameters[index];
+    ElementType type = parameter->element;
+    if (parameter->kind != PARAMETER_VALUE || type.lanes > 1 || type.is_struct)
+        return BAD_INPUT(error, "'%s' is not a scalar", name);
+    if (!bind_key(binding, GRID_KEYS + (unsigned)index, error))
+        return false;
+    value->number = number_load(type.number, g_bytes_get_data(binding->launch->data[index], NULL));
+    value->is_real = number_is_real(type.number);
+    return true;
+}
+
+static bool check_keys(const LaunchSpec *spec, const Signature *signature, GError **error)
+{
+    for (unsigned i = 0; i < spec->settings->len; i++) {
+        const char *key = g_array_index(spec->settings, Setting, i).key;
+        int index = signature_find(signature, key);
+        if (index >= 0 && g_str_has_prefix(key, POSITION_PREFIX) &&
+            spec_find(spec, signature->parameters[index].name))
+            return BAD_INPUT(error, "already set as '%s'", signature->parameters[index].name) ||
+                   spec_blame(spec, key, error);
+        if (g_strv_contains(grid_keys, key) || strcmp(key, "kernel") == 0 ||
+            strcmp(key, "kernel.options") == 0 || index >= 0)
+            continue;
+        g_autoptr(GString) known = g_string_new(NULL);
+        for (unsigned p = 0; p < signature->count; p++)
+            g_string_append_printf(known, "%s%s", p ? ", " : "", signature->parameters[p].name);
+        return BAD_INPUT(error, "not a parameter of %s(%s)", signature->kernel, known->str) ||
+               spec_blame(spec, key, error);
+    }
+    return true;
+}
+
+static bool check_grid(const Binding *binding, GError **error)
+{
+    Grid *grid = &binding->launch->grid;
+    grid->dimensions = binding->lengths[GRID_GLOBAL];
+    for (unsigned key = GRID_LOCAL; key < GRID_KEYS; key++)
+        if (binding->lengths[key] && binding->lengths[key] != grid->dimensions)
+            return BAD_INPUT(error, "has %u sizes, but global has %u", binding->lengths[key],
+                             grid->dimensions) ||
+                   spec_blame(binding->spec, grid_keys[key], error);
+    const size_t *required = binding->signature->limits.required_local;
+    for (unsigned d = 0; d < grid->dimensions; d++) {
+        if (!grid->local[d])
+            grid->local[d] = required[d];
+        if (required[d] && grid->local[d] != required[d])
+            return BAD_INPUT(error, "the kernel requires %zu, %zu, %zu", required[0], required[1],
+                             required[2]) ||
+                   spec_blame(binding->spec, "local", error);
+        if (grid->local[d] && grid->global[d] % grid->local[d])
+            return BAD_INPUT(error, "the group size %zu does not divide the global size %zu",
+                             grid->local[d], grid->global[d]) ||
+                   spec_blame(binding->spec, binding->lengths[GRID_LOCAL] ? "local" : "global",
+                              error);
+    }
+    return true;
+}
+
+static bool settle_buffer(Launch *launch, Argument *argument, bool padded, GError **error)
+{
+    for (unsigned steps = 0; launch->arguments[argument->owner].fill.kind == FILL_SAME; steps++) {
+        if (steps == launch->count)
+            return BAD_INPUT(error, "same() goes round in a circle");
+        argument->owner = launch->arguments[argument->owner].owner;
+    }
+    Argument *owner = &launch->arguments[argument->owner];
+    if (owner->fill.kind == FILL_NULL)
+        return owner == argument || BAD_INPUT(error, "'%s' is null", owner->parameter.name);
+    if (padded)
+        owner->size = (owner->size + PADDING_BYTES - 1) / PADDING_BYTES * PADDING_BYTES;
+    argument->size = owner->size;
+    if (launch_bytes(launch) > LAUNCH_BYTES_LIMIT)
+        return BAD_INPUT(error, "the launch's buffers are past the limit of 64 GiB");
+    return argument->shift < argument->size ||
+           BAD_INPUT(error, "the pointer is moved past its buffer");
+}
+
+static bool bind_all(Binding *binding, BindOptions options, GError **error)
+{
+    Launch *launch = binding->launch;
+    for (unsigned i = 0; i < launch->count; i++) {
+        launch->arguments[i].parameter = binding->signature->parameters[i];
+        launch->arguments[i].owner = i;
+        launch->arguments[i].fill.seed =
+            random_at(random_at(options.seed, g_str_hash(binding->spec->name)), i);
+    }
+    for (unsigned key = 0; key < GRID_KEYS + launch->count; key++)
+        if (!bind_key(binding, key, error))
+            return false;
+    for (unsigned i = 0; i < launch->count; i++) {
+        Argument *argument = &launch->arguments[i];
+        if (parameter_is_buffer(&argument->parameter) &&
+            !settle_buffer(launch, argument, options.padded, error))
+            return spec_blame(binding->spec, key_name(binding, GRID_KEYS + i), error);
+    }
+    return check_grid(binding, error);
+}
+
+Launch *launch_bind(const LaunchSpec *spec, const Signature *signature, BindOptions options,
+                    GError **error)
+{
+    g_autoptr(Launch) launch = launch_new(signature->count);
+    launch->name = g_strdup(spec->name);
+    launch->kernel = g_strdup(signature->kernel);
+    launch->options = spec_options(spec, error);
+    g_autofree char *absolute = g_canonicalize_filename(spec->path ? spec->path : "inferred", NULL);
+    g_autofree char *folder = g_path_get_dirname(absolute);
+    g_autofree KeyState *states = g_new0(KeyState, GRID_KEYS + signature->count);
+    Binding binding = {{look_up, 0}, spec, signature, launch, folder, states, {0}, false};
+    if (!launch->options || !check_keys(spec, signature, error) ||
+        !bind_all(&binding, options, error))
+        return NULL;
+    return g_steal_pointer(&launch);
+}

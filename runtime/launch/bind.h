@@ -1,0 +1,19 @@
+// Joins a section of a launch file to its kernel's signature.
+#ifndef RUNTIME_LAUNCH_BIND_H
+#define RUNTIME_LAUNCH_BIND_H
+
+#include "runtime/launch/file.h"
+#include "runtime/launch/launch.h"
+
+typedef struct {
+    guint64 seed;
+    bool padded; // round each buffer up to PADDING_BYTES
+} BindOptions;
+
+// The kernel that the launch names, or the only one. Points into `kernels`.
+const char *spec_kernel(const LaunchSpec *spec, const char *const *kernels, GError **error);
+
+Launch *launch_bind(const LaunchSpec *spec, const Signature *signature, BindOptions options,
+                    GError **error);
+
+#endif

@@ -1,0 +1,306 @@
+#include "runtime/launch/file.h"
+
+#include <errno.h>
+#include <ini.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    const char *path;
+    const char *at, *end;
+    unsigned line;
+    GPtrArray *sections; // of LaunchSpec, whose values still hold their alternatives
+    GHashTable *names;
+    GError *error;
+} Reader;
+
+static void clear_setting(gpointer data)
+{
+    Setting *setting = data;
+    g_ref_string_release(setting->key);
+    g_ref_string_release(setting->value);
+}
+
+LaunchSpec *spec_new(const char *section)
+{
+    LaunchSpec *spec = g_new0(LaunchSpec, 1);
+    spec->section = g_strdup(section);
+    spec->name = g_strdup(section);
+    spec->settings = g_array_new(FALSE, FALSE, sizeof(Setting));
+    g_array_set_clear_func(spec->settings, clear_setting);
+    return spec;
+}
+
+void spec_free(LaunchSpec *spec)
+{
+    g_array_unref(spec->settings);
+    g_free(spec->name);
+    g_free(spec->section);
+    g_free(spec->path);
+    g_free(spec);
+}
+
+GPtrArray *spec_array_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)spec_free);
+}
+
+static Setting *setting_at(const LaunchSpec *spec, unsigned index)
+{
+    return &g_array_index(spec->settings, Setting, index);
+}
+
+static Setting *find_setting(const LaunchSpec *spec, const char *key)
+{
+    for (unsigned i = 0; i < spec->settings->len; i++)
+        if (strcmp(setting_at(spec, i)->key, key) == 0)
+            return setting_at(spec, i);
+    return NULL;
+}
+
+const Setting *spec_find(const LaunchSpec *spec, const char *key)
+{
+    return find_setting(spec, key);
+}
+
+static void add_setting(LaunchSpec *spec, const char *key, const char *value, unsigned line)
+{
+    Setting setting = {g_ref_string_new(key), g_ref_string_new(value), line};
+    g_array_append_val(spec->settings, setting);
+}
+
+void spec_set(LaunchSpec *spec, const char *key, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *value = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    Setting *setting = find_setting(spec, key);
+    if (setting) {
+        g_ref_string_release(setting->value);
+        setting->value = g_ref_string_new(value);
+    } else {
+        add_setting(spec, key, value, 0);
+    }
+}
+
+bool spec_blame(const LaunchSpec *spec, const char *key, GError **error)
+{
+    const Setting *setting = spec_find(spec, key);
+    if (spec->path)
+        g_prefix_error(error, "%s:%u: error: [%s] %s: ", spec->path,
+                       setting ? setting->line : spec->line, spec->section, key);
+    else
+        g_prefix_error(error, "%s: ", key);
+    return false;
+}
+
+bool spec_is_for_timing(const LaunchSpec *spec)
+{
+    return strcmp(spec->section, SPEED_SECTION) == 0 ||
+           g_str_has_prefix(spec->section, SPEED_SECTION ".");
+}
+
+char **spec_options(const LaunchSpec *spec, GError **error)
+{
+    const Setting *setting = spec_find(spec, "kernel.options");
+    if (!setting || !*setting->value)
+        return g_new0(char *, 1);
+    char **words = NULL;
+    g_autoptr(GError) cause = NULL;
+    if (!g_shell_parse_argv(setting->value, NULL, &words, &cause)) {
+        g_set_error_literal(error, RUNTIME_ERROR, RUNTIME_ERROR_INPUT, cause->message);
+        spec_blame(spec, setting->key, error);
+    }
+    return words;
+}
+
+char *spec_format(const LaunchSpec *spec)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "[%s]\n", spec->section);
+    for (unsigned i = 0; i < spec->settings->len; i++)
+        g_string_append_printf(text, "%s = %s\n", setting_at(spec, i)->key,
+                               setting_at(spec, i)->value);
+    return g_string_free(text, FALSE);
+}
+
+static G_GNUC_PRINTF(2, 3) bool refuse_line(Reader *reader, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return BAD_INPUT(&reader->error, "%s:%u: error: %s", reader->path, reader->line, message);
+}
+
+// inih cuts long section names short and says nothing of empty sections, so they are noted here.
+static bool note_section(Reader *reader, const char *line)
+{
+    line += strspn(line, " \t");
+    if (*line != '[' || !strchr(line, ']'))
+        return true;
+    g_autofree char *name = g_strstrip(g_strndup(line + 1, strcspn(line + 1, "]")));
+    if (strlen(name) > LAUNCH_KEY_LIMIT)
+        return refuse_line(reader, "a section's name is limited to %d bytes", LAUNCH_KEY_LIMIT);
+    LaunchSpec *section = spec_new(name);
+    section->path = g_strdup(reader->path);
+    section->line = reader->line;
+    g_ptr_array_add(reader->sections, section);
+    return g_hash_table_add(reader->names, section->section) ||
+           refuse_line(reader, "the section [%s] appears twice", name);
+}
+
+static char *next_line(char *buffer, int size, void *data)
+{
+    Reader *reader = data;
+    if (reader->at == reader->end || reader->error)
+        return NULL;
+    const char *start = reader->at;
+    while (reader->at < reader->end && *reader->at != '\n' && *reader->at != '\r')
+        reader->at++;
+    size_t length = (size_t)(reader->at - start);
+    reader->at += reader->at < reader->end && *reader->at == '\r';
+    reader->at += reader->at < reader->end && *reader->at == '\n';
+    reader->line++;
+    if (length >= (size_t)size) {
+        refuse_line(reader, "a line is limited to %d bytes", LAUNCH_LINE_LIMIT);
+        return NULL;
+    }
+    memcpy(buffer, start, length);
+    buffer[length] = '\0';
+    return note_section(reader, buffer) ? buffer : NULL;
+}
+
+static int take_setting(void *data, const char *section_name, const char *key, const char *value)
+{
+    (void)section_name;
+    Reader *reader = data;
+    if (reader->sections->len == 0)
+        return refuse_line(reader, "%s: a [section] must come before the first key", key);
+    LaunchSpec *section = g_ptr_array_index(reader->sections, reader->sections->len - 1);
+    if (spec_find(section, key))
+        return refuse_line(reader, "[%s] %s: already set on line %u", section->section, key,
+                           spec_find(section, key)->line);
+    if (section->settings->len == LAUNCH_KEY_LIMIT)
+        return refuse_line(reader, "a section is limited to %d keys", LAUNCH_KEY_LIMIT);
+    add_setting(section, key, value, reader->line);
+    return true;
+}
+
+// Cuts at each `|`, and drops a comment, outside brackets and quotes. Gives GRefStrings.
+static GPtrArray *split_alternatives(const char *value)
+{
+    GPtrArray *parts = g_ptr_array_new_with_free_func((GDestroyNotify)g_ref_string_release);
+    int open = 0;
+    char quote = '\0';
+    for (const char *start = value, *at = value;; at++) {
+        if (quote ? *at == quote : *at == '"' || (*at == '\'' && open == 0))
+            quote = quote ? '\0' : *at;
+        open += quote ? 0 : (*at == '(') - (*at == ')');
+        bool is_plain = !quote && open <= 0;
+        bool is_comment = (*at == '#' || *at == ';') && at > value && g_ascii_isspace(at[-1]);
+        if (*at && !(is_plain && (*at == '|' || is_comment)))
+            continue;
+        g_autofree char *part = g_strstrip(g_strndup(start, (gsize)(at - start)));
+        g_ptr_array_add(parts, g_ref_string_new(part));
+        if (*at != '|')
+            return parts;
+        start = at + 1;
+    }
+}
+
+// The last key's alternatives change fastest.
+static LaunchSpec *combination(const LaunchSpec *section, GPtrArray *choices, size_t number,
+                               size_t total)
+{
+    LaunchSpec *spec = spec_new(section->section);
+    GString *name = g_string_new(section->section);
+    for (unsigned i = 0; i < choices->len; i++) {
+        GPtrArray *values = g_ptr_array_index(choices, i);
+        total /= values->len;
+        Setting setting = {g_ref_string_acquire(setting_at(section, i)->key),
+                           g_ref_string_acquire(values->pdata[number / total % values->len]),
+                           setting_at(section, i)->line};
+        g_array_append_val(spec->settings, setting);
+        if (values->len > 1)
+            g_string_append_printf(name, " %.80s=%.80s", setting.key, setting.value);
+    }
+    g_free(spec->name);
+    spec->name = g_string_free(name, FALSE);
+    spec->path = g_strdup(section->path);
+    spec->line = section->line;
+    return spec;
+}
+
+static bool expand_section(const LaunchSpec *section, GPtrArray *specs, GError **error)
+{
+    g_autoptr(GPtrArray) choices =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    size_t total = 1;
+    for (unsigned i = 0; i < section->settings->len; i++) {
+        GPtrArray *values = split_alternatives(setting_at(section, i)->value);
+        g_ptr_array_add(choices, values);
+        total *= values->len;
+        if (specs->len + total > LAUNCH_COUNT_LIMIT)
+            return BAD_INPUT(error, "a file is limited to %d launches, counting every combination",
+                             LAUNCH_COUNT_LIMIT) ||
+                   spec_blame(section, setting_at(section, i)->key, error);
+    }
+    if (choices->len == 0)
+        return BAD_INPUT(error, "is missing") || spec_blame(section, "global", error);
+    for (size_t number = 0; number < total; number++)
+        g_ptr_array_add(specs, combination(section, choices, number, total));
+    return true;
+}
+
+static bool read_sections(Reader *reader)
+{
+    size_t length = (size_t)(reader->end - reader->at);
+    if (length > LAUNCH_FILE_SIZE_LIMIT)
+        return refuse_line(reader, "a launch file is limited to %d bytes", LAUNCH_FILE_SIZE_LIMIT);
+    if (memchr(reader->at, '\0', length))
+        return refuse_line(reader, "the file holds NUL bytes; if it is UTF-16, save it as UTF-8");
+    if (length >= 3 && memcmp(reader->at, "\xef\xbb\xbf", 3) == 0)
+        reader->at += 3;
+    ini_allow_multiline = false;
+    ini_allow_inline_comments = false;
+    ini_stop_on_first_error = true;
+    ini_use_stack = false;
+    ini_max_line = ini_initial_alloc = LAUNCH_LINE_LIMIT + 1;
+    reader->line = 0;
+    if (ini_parse_stream(next_line, reader, take_setting, reader) != 0 && !reader->error)
+        return refuse_line(reader, "expected `key = value`, a [section] or a # comment");
+    reader->line = 1;
+    return !reader->error &&
+           (reader->sections->len > 0 || refuse_line(reader, "the file has no [section]"));
+}
+
+GPtrArray *launch_file_parse(const char *path, const char *text, size_t length, GError **error)
+{
+    g_autoptr(GPtrArray) sections = spec_array_new();
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    Reader reader = {path, text, text + length, 1, sections, names, NULL};
+    if (!read_sections(&reader)) {
+        g_propagate_error(error, reader.error);
+        return NULL;
+    }
+    g_autoptr(GPtrArray) specs = spec_array_new();
+    for (unsigned i = 0; i < sections->len; i++)
+        if (!expand_section(g_ptr_array_index(sections, i), specs, error))
+            return NULL;
+    return g_steal_pointer(&specs);
+}
+
+GPtrArray *launch_file_read(const char *path, GError **error)
+{
+    // One byte past the limit is enough to refuse a file, even an endless one.
+    g_autofree char *text = g_malloc(LAUNCH_FILE_SIZE_LIMIT + 1);
+    FILE *file = fopen(path, "rbe");
+    size_t length = file ? fread(text, 1, LAUNCH_FILE_SIZE_LIMIT + 1, file) : 0;
+    bool read =
+        (file && !ferror(file)) || BAD_INPUT(error, "cannot read %s: %s", path, g_strerror(errno));
+    if (file)
+        (void)fclose(file);
+    return read ? launch_file_parse(path, text, length, error) : NULL;
+}

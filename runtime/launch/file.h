@@ -1,0 +1,51 @@
+// Launch files as text: sections of keys and values, with their alternatives spelled out.
+#ifndef RUNTIME_LAUNCH_FILE_H
+#define RUNTIME_LAUNCH_FILE_H
+
+#include "runtime/error.h"
+
+enum {
+    LAUNCH_FILE_SIZE_LIMIT = 4 << 20,
+    LAUNCH_LINE_LIMIT = 64 << 10,
+    LAUNCH_KEY_LIMIT = 1024,    // in a section
+    LAUNCH_COUNT_LIMIT = 10000, // in a file, with every combination of alternatives
+};
+
+// [speed] and [speed.ANYTHING] are for timing.
+#define SPEED_SECTION "speed"
+
+typedef struct {
+    char *key, *value; // GRefStrings, shared by the combinations
+    unsigned line;
+} Setting;
+
+// One launch before it meets its kernel.
+typedef struct {
+    char *path; // NULL for an inferred launch
+    char *section;
+    char *name; // the section, then "key=value" for each key with alternatives
+    unsigned line;
+    GArray *settings; // of Setting
+} LaunchSpec;
+
+// Both return an array of LaunchSpec.
+GPtrArray *launch_file_read(const char *path, GError **error);
+GPtrArray *launch_file_parse(const char *path, const char *text, size_t length, GError **error);
+
+GPtrArray *spec_array_new(void);
+LaunchSpec *spec_new(const char *section);
+void spec_free(LaunchSpec *spec);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LaunchSpec, spec_free)
+
+// Adds the key, or replaces its value.
+void spec_set(LaunchSpec *spec, const char *key, const char *format, ...) G_GNUC_PRINTF(3, 4);
+const Setting *spec_find(const LaunchSpec *spec, const char *key);
+bool spec_is_for_timing(const LaunchSpec *spec);
+// The words of `kernel.options`.
+char **spec_options(const LaunchSpec *spec, GError **error);
+// As a section of a launch file.
+char *spec_format(const LaunchSpec *spec);
+// Puts the file, line and key before an error's message. Always false.
+bool spec_blame(const LaunchSpec *spec, const char *key, GError **error);
+
+#endif
