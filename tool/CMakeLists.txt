@@ -11,11 +11,14 @@ add_executable(clrewrite
   device/verdicts.c
   device/verify.c
   device/workbench.c
+  exec.c
+  exec_rewrite.c
   files.c
   findings.c
   forms.c
   help.c
   main.c
+  man_page.c
   messages.c
   options.c
   report.c
@@ -27,3 +30,6 @@ add_executable(clrewrite
 target_compile_definitions(clrewrite PRIVATE CLREWRITE_VERSION="${PROJECT_VERSION}")
 add_dependencies(clrewrite clrewrite-worker)
 target_link_libraries(clrewrite PRIVATE runtime PkgConfig::GLIB PkgConfig::JANSSON ${CMAKE_DL_LIBS} m)
+
+add_subdirectory(layer)
+add_subdirectory(packaging)

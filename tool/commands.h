@@ -10,9 +10,9 @@ typedef struct {
     int (*run)(const Options *options); // returns a Status
     const char *operands;
     unsigned min_operands, max_operands;
-    unsigned groups;  // of OptionGroup
-    unsigned formats; // FORMAT_BIT of each format that it writes besides text
-    const char *summary;
+    unsigned groups;     // of OptionGroup
+    unsigned formats;    // FORMAT_BIT of each format that it writes besides text
+    const char *summary; // NULL keeps a command out of the help
     const char *example;
 } Command;
 
@@ -26,5 +26,8 @@ int command_bench(const Options *options);
 int command_run(const Options *options);
 int command_launch(const Options *options);
 int command_devices(const Options *options);
+int command_exec(const Options *options);
+int command_exec_rewrite(const Options *options);
+int command_man_page(const Options *options);
 
 #endif

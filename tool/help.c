@@ -1,5 +1,6 @@
 #include "tool/help.h"
 
+#include "tool/messages.h"
 #include "tool/rewriter.h"
 
 #include <stdio.h>
@@ -16,7 +17,7 @@ char *command_usage(const Command *command)
                                       named ? " " : "", command->operands));
 }
 
-static char *option_synopsis(const OptionRow *row)
+char *option_synopsis(const OptionRow *row)
 {
     GString *text = g_string_new(NULL);
     if (row->entry.short_name)
@@ -49,12 +50,15 @@ static void print_choices(const Command *command)
 
 Status print_help(const Command *command)
 {
+    if (!command->summary)
+        return fail("%s is for clrewrite's own use", command->name);
     g_autofree char *usage = command_usage(command);
     printf("Usage: %s\n\n%s.\n", usage, command->summary);
     if (command == command_table) {
         printf("\nOther commands (clrewrite COMMAND --help):\n");
         for (const Command *other = command_table + 1; other->name; other++)
-            printf("  %-11s %s\n", other->name, other->summary);
+            if (other->summary)
+                printf("  %-11s %s\n", other->name, other->summary);
     }
     printf("\nOptions:\n");
     for (const OptionRow *row = option_table; row->groups; row++) {

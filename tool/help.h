@@ -7,6 +7,7 @@
 // Every OptionGroup that the command takes.
 unsigned command_groups(const Command *command);
 char *command_usage(const Command *command);
+char *option_synopsis(const OptionRow *row);
 
 Status print_help(const Command *command);
 Status print_version(void);

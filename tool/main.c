@@ -1,4 +1,5 @@
 #include "tool/commands.h"
+#include "tool/exec.h"
 #include "tool/help.h"
 #include "tool/messages.h"
 #include "tool/suggest.h"
@@ -41,6 +42,11 @@ const Command command_table[] = {
     {"devices", command_devices, "", 0, 0, OPTIONS_DEVICE, FORMAT_BIT(FORMAT_JSON),
      "List the OpenCL devices and their limits",
      "clrewrite devices"},
+    {"exec", command_exec, "-- PROGRAM [ARGUMENT...]", 1, ANY_NUMBER, REWRITING | OPTIONS_EXEC, 0,
+     "Run an OpenCL program with its kernels rewritten",
+     "clrewrite exec --capture kernels -- python3 train.py"},
+    {EXEC_REWRITE_COMMAND, command_exec_rewrite, "FILE", 1, 1, REWRITING | OPTIONS_EXEC, 0, NULL, NULL},
+    {"man-page", command_man_page, "", 0, 0, OPTIONS_OUTPUT, 0, NULL, NULL},
     {0},
 };
 // clang-format on
@@ -60,7 +66,8 @@ static bool report_mistyped_command(const char *word)
         return false;
     g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, TRUE);
     for (const Command *command = command_table; command->name; command++)
-        g_ptr_array_add(names, (void *)command->name);
+        if (command->summary)
+            g_ptr_array_add(names, (void *)command->name);
     g_autofree char *hint = suggestion(word, (const char *const *)names->pdata);
     fail("'%s' is neither a command nor a file%s", word, hint);
     return true;

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-static Options options = {.passes = PASSES_DEFAULT, .seed = 1};
+static Options options = {.passes = PASSES_DEFAULT, .seed = 1, .capture_limit = 512};
 
 const char *const format_names[] = {"text", "json", "sarif", "junit", NULL};
 
@@ -123,6 +123,8 @@ const OptionRow option_table[] = {
     VALUE(OPTIONS_RUN, "save", 0, FILENAME_ARRAY, save, "NAME=PATH", "Save a buffer's bytes"),
 
     VALUE(OPTIONS_EXEC, "capture", 0, FILENAME, capture, "FOLDER", "Record kernels and launches in FOLDER"),
+    VALUE(OPTIONS_EXEC, "capture-limit", 0, INT, capture_limit, "MIB", "Record at most this much data (default 512)"),
+    FLAG(OPTIONS_EXEC, "trace-sites", 0, trace_sites, "Have each fast path print a line when it is entered"),
 
     PARSED(OPTIONS_FORMAT, "format", parse_keyword, "FORMAT", "Write the report in this format"),
     FLAG(OPTIONS_COMMON, "help", 'h', help, "Show this help"),

@@ -59,6 +59,8 @@ typedef struct {
     char **print, **sum, **save;
 
     char *capture;
+    int capture_limit; // MiB
+    gboolean trace_sites;
 } Options;
 
 typedef struct {

@@ -38,6 +38,7 @@ RewriteRequest rewriter_request(const Options *options, const char *path, const 
         .widen_all = options->widen_all,
         .inline_includes = options->inline_includes,
         .fast_everywhere = options->fast_everywhere,
+        .trace_sites = options->trace_sites,
         .choices = (const char *const *)options->choices,
     };
 }

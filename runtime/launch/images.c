@@ -67,6 +67,13 @@ static const Word *find_word(const Word *table, const char *word, GError **error
     return NULL;
 }
 
+static const Word *find_constant(const Word *row, unsigned constant)
+{
+    while (row->word && row->constant != constant)
+        row++;
+    return row;
+}
+
 unsigned image_type_from_name(const char *name)
 {
     const Word *type = find_word(image_types, name, NULL);
@@ -75,10 +82,7 @@ unsigned image_type_from_name(const char *name)
 
 unsigned image_dimensions(unsigned image_type)
 {
-    const Word *row = image_types;
-    while (row->word && row->constant != image_type)
-        row++;
-    return row->detail;
+    return find_constant(image_types, image_type)->detail;
 }
 
 bool image_format_from_words(const char *order, const char *channel_type, ImageShape *shape,
@@ -92,6 +96,20 @@ bool image_format_from_words(const char *order, const char *channel_type, ImageS
     shape->channel_type = type->constant;
     *pixel = element_vector((NumberType)type->detail, channels->detail);
     return true;
+}
+
+char *image_format_words(unsigned order, unsigned channel_type)
+{
+    const char *channels = find_constant(orders, order)->word;
+    const char *type = find_constant(channel_types, channel_type)->word;
+    return channels && type ? g_strjoin(", ", channels, type, NULL) : NULL;
+}
+
+char *sampler_mode_words(SamplerMode mode)
+{
+    return g_strjoin(", ", find_constant(sampler_words, mode.normalized)->word,
+                     find_constant(sampler_words, mode.filter)->word,
+                     find_constant(sampler_words, mode.addressing)->word, NULL);
 }
 
 SamplerMode sampler_default(void)

@@ -12,8 +12,11 @@ unsigned image_dimensions(unsigned image_type);
 
 bool image_format_from_words(const char *order, const char *channel_type, ImageShape *shape,
                              ElementType *pixel, GError **error);
+// The reverse: "ORDER, TYPE", or NULL for a format that has no words.
+char *image_format_words(unsigned order, unsigned channel_type);
 
 SamplerMode sampler_default(void);
 bool sampler_apply_word(SamplerMode *mode, const char *word, GError **error);
+char *sampler_mode_words(SamplerMode mode);
 
 #endif

@@ -21,6 +21,11 @@ int signature_find(const Signature *signature, const char *name)
     return by_position && index < signature->count ? (int)index : -1;
 }
 
+const char *parameter_name_as_written(const char *reported)
+{
+    return g_str_has_prefix(reported, "_cl_") ? reported + strlen("_cl_") : reported;
+}
+
 Launch *launch_new(unsigned count)
 {
     static guint64 serial;

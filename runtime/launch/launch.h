@@ -98,6 +98,8 @@ void signature_free(Signature *signature);
 // The index of the parameter, or -1. A parameter also goes by its position, as "arg.0".
 #define POSITION_PREFIX "arg."
 int signature_find(const Signature *signature, const char *name);
+// PoCL puts a prefix on a parameter that is named like a built-in.
+const char *parameter_name_as_written(const char *reported);
 
 Launch *launch_new(unsigned count);
 void launch_free(Launch *launch);

@@ -40,8 +40,7 @@ static bool read_parameter(cl_kernel kernel, cl_uint index, Parameter *parameter
     QUERY(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, access);
     QUERY(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER, qualifiers);
     // PoCL renames a parameter that shares a built-in's name.
-    g_strlcpy(parameter->name, g_str_has_prefix(name, "_cl_") ? name + strlen("_cl_") : name,
-              NAME_SIZE);
+    g_strlcpy(parameter->name, parameter_name_as_written(name), NAME_SIZE);
     bool is_pointer = g_str_has_suffix(parameter->type_name, "*");
     if (is_pointer)
         *strrchr(parameter->type_name, '*') = '\0';

@@ -1,0 +1,14 @@
+#!/bin/bash
+# The .deb names what it needs, and its files work by themselves.
+# shellcheck source=testsuite/lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+expect 0 cpack --config "$BUILD/CPackConfig.cmake" -B packages
+dpkg-deb --field packages/*.deb Depends >depends
+for package in libclang1- libclang-common- ocl-icd-libopencl1 libglib2.0 libjansson4 libinih1; do
+    has depends "$package"
+done
+
+dpkg-deb --extract packages/*.deb root
+expect 0 root/usr/bin/clrewrite verify root/usr/share/doc/clrewrite/docs/example/hash.cl
+has stdout equivalent
