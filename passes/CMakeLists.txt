@@ -24,6 +24,7 @@ file(CONFIGURE OUTPUT helper_texts.h CONTENT "${helper_texts}")
 
 add_library(passes OBJECT
   arena.c
+  describe.c
   module.c
   pass.c
   pipeline.c

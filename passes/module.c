@@ -1,4 +1,5 @@
 // The table that the module exports.
+#include "passes/describe.h"
 #include "passes/pipeline.h"
 #include "passes/report.h"
 
@@ -34,7 +35,24 @@ static RewriteResult *rewrite(const RewriteRequest *request)
     return on_large_stack(run_pipeline, request);
 }
 
+typedef struct {
+    const RewriteRequest *request;
+    bool fast;
+} Describing;
+
+static void *run_describing(void *argument)
+{
+    const Describing *describing = argument;
+    return describe_kernels(describing->request, describing->fast);
+}
+
+static GPtrArray *describe(const RewriteRequest *request, bool fast)
+{
+    return on_large_stack(run_describing, &(Describing){request, fast});
+}
+
 __attribute__((visibility("default"))) const PassesApi clrewrite_passes = {
+    .describe = describe,
     .rewrite = rewrite,
     .free_result = result_free,
     .clang_version = front_clang_version,

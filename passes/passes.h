@@ -83,7 +83,28 @@ typedef struct {
     GPtrArray *includes;    // of char *: the user's files that the input includes
 } RewriteResult;
 
+// How a kernel uses a parameter. These are hints for choosing launches, not proofs.
 typedef struct {
+    bool steers;          // its value, or what it points to, reaches an address or a loop's test
+    int bounded_id;       // the dimension of the global id that it is compared with, or -1
+    const char *channels; // of an image: "float", "int" or "uint"
+    GArray *constants;    // of gint64: what it, or what it points to, is compared with
+    char **fields;        // of a struct passed by value: its scalars and vectors, by type; or NULL
+} ParameterUse;
+
+typedef struct {
+    char *name;
+    unsigned dimensions; // 0 if no work-item asks who it is
+    bool uses_groups, uses_atomics;
+    GArray *group_sizes; // of gint64: what group ids are scaled by, then sizes of local arrays
+    GArray *parameters;  // of ParameterUse
+    // As declared. Private memory is that of the chain of calls that needs most.
+    gint64 private_bytes, local_bytes, constant_bytes;
+} KernelDescription;
+
+typedef struct {
+    // Of KernelDescription, with CLREWRITE_FAST set to `fast`; NULL if the text does not parse.
+    GPtrArray *(*describe)(const RewriteRequest *request, bool fast);
     RewriteResult *(*rewrite)(const RewriteRequest *request);
     void (*free_result)(RewriteResult *result);
     char *(*clang_version)(void); // to be freed with g_free

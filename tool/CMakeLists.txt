@@ -2,12 +2,15 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 add_executable(clrewrite
   device/bench.c
+  device/candidates.c
   device/devices.c
   device/facts.c
   device/launch.c
   device/launches.c
   device/pair.c
+  device/resources.c
   device/run.c
+  device/tune.c
   device/verdicts.c
   device/verify.c
   device/workbench.c

@@ -23,6 +23,8 @@ int command_rewrite(const Options *options);
 int command_check(const Options *options);
 int command_verify(const Options *options);
 int command_bench(const Options *options);
+int command_tune(const Options *options);
+int command_resources(const Options *options);
 int command_run(const Options *options);
 int command_launch(const Options *options);
 int command_devices(const Options *options);

@@ -118,6 +118,9 @@ const OptionRow option_table[] = {
     VALUE(OPTIONS_COMPARE, "tolerance", 0, DOUBLE, tolerance, "X", "Let floats differ by X times their size, or by X if below 1"),
     FLAG(OPTIONS_VERIFY, "counts", 0, counts, "Report the accesses and waits that Oclgrind counts"),
     VALUE(OPTIONS_BENCH, "min-speedup", 0, DOUBLE, min_speedup, "X", "Exit with status 1 below this speed-up"),
+    VALUE(OPTIONS_TUNE, "write-candidates", 0, FILENAME, write_candidates, "FOLDER", "Write the candidates to FOLDER, and use no device"),
+    VALUE(OPTIONS_TUNE, "candidates", 0, FILENAME, candidates, "FOLDER", "Time the candidates in FOLDER, which needs no libclang"),
+    VALUE(OPTIONS_RESOURCES, "group-size", 0, INT64, group_size, "N", "Share memory among groups of N work-items"),
     VALUE(OPTIONS_RUN, "print", 0, FILENAME_ARRAY, print, "NAME[FROM:TO]", "Print a buffer's elements"),
     VALUE(OPTIONS_RUN, "sum", 0, FILENAME_ARRAY, sum, "NAME", "Print the sum of a buffer"),
     VALUE(OPTIONS_RUN, "save", 0, FILENAME_ARRAY, save, "NAME=PATH", "Save a buffer's bytes"),
@@ -294,6 +297,8 @@ static const char *find_conflict(void)
         return "--timeout takes a positive number of seconds";
     if (options.ulps < 0 || !isfinite(options.tolerance) || options.tolerance < 0)
         return "--ulp and --tolerance take a number that is not negative";
+    if (options.group_size < 0)
+        return "--group-size takes a positive number";
     if (!isfinite(options.min_speedup) || options.min_speedup < 0)
         return "--min-speedup takes a positive number";
     return NULL;

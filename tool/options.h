@@ -56,6 +56,8 @@ typedef struct {
     double tolerance;
 
     double min_speedup;
+    char *write_candidates, *candidates;
+    gint64 group_size;
     char **print, **sum, **save;
 
     char *capture;

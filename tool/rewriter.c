@@ -48,6 +48,11 @@ RewriteResult *rewriter_run(const RewriteRequest *request)
     return rewriter_unavailable() ? NULL : passes->rewrite(request);
 }
 
+GPtrArray *rewriter_describe(const RewriteRequest *request, bool fast)
+{
+    return rewriter_unavailable() ? NULL : passes->describe(request, fast);
+}
+
 void rewrite_result_free(RewriteResult *result)
 {
     passes->free_result(result);

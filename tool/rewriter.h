@@ -17,6 +17,9 @@ RewriteRequest rewriter_request(const Options *options, const char *path, const 
 // Returns NULL only if the passes cannot be loaded.
 RewriteResult *rewriter_run(const RewriteRequest *request);
 
+// Of KernelDescription. NULL if the passes cannot be loaded, or the text does not parse.
+GPtrArray *rewriter_describe(const RewriteRequest *request, bool fast);
+
 void rewrite_result_free(RewriteResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RewriteResult, rewrite_result_free)
 

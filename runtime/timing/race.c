@@ -1,44 +1,75 @@
 #include "runtime/timing/race.h"
 
-enum { WARM_UP_ROUNDS = 2, LEAST_ROUNDS = 9, MOST_ROUNDS = 101 };
+enum { WARM_UP_ROUNDS = 2, LEAST_ROUNDS = 7, MOST_ROUNDS = 101 };
 G_STATIC_ASSERT((int)LEAST_ROUNDS >= (int)LEAST_SAMPLES);
 
 typedef struct {
+    Program *program;
     double ms[MOST_ROUNDS];
-} Samples;
+} Entrant;
 
-static bool run_round(const Lab *lab, const Launch *launch, const Entrant *entrants, unsigned count,
-                      unsigned round, Samples *samples, unsigned *failed, GError **error)
+typedef struct {
+    const Lab *lab;
+    Entrant *entrants;
+    unsigned count;
+    unsigned current; // the entrant at work
+    unsigned rounds;  // that every launch so far has had
+} Track;
+
+static bool run_round(Track *track, const Launch *launch, unsigned round, bool counts,
+                      GError **error)
 {
-    for (unsigned turn = 0; turn < count; turn++) {
-        *failed = (turn + round) % count;
+    lab_progress(track->lab, "%s: %s, round %u", launch->kernel, counts ? "timing" : "warming up",
+                 round + 1);
+    for (unsigned turn = 0; turn < track->count; turn++) {
+        track->current = (turn + round) % track->count;
+        Entrant *entrant = &track->entrants[track->current];
         RunReply reply;
-        if (!runner_run(lab_runner(lab), entrants[*failed].program, launch, RUN_TIME,
-                        (Tolerance){0}, &reply, error))
+        if (!runner_run(lab_runner(track->lab), entrant->program, launch, RUN_TIME, (Tolerance){0},
+                        &reply, error))
             return false;
-        samples[*failed].ms[round] = reply.kernel_ms;
+        entrant->ms[round] += counts ? reply.kernel_ms : 0;
     }
     return true;
 }
 
-unsigned race(const Lab *lab, const Launch *launch, Entrant *entrants, unsigned count,
-              double seconds, unsigned *failed, GError **error)
+static bool run_launch(Track *track, const Launch *launch, double seconds, GError **error)
 {
-    g_autofree Samples *samples = g_new0(Samples, count);
-    lab_progress(lab, "%s: warming up", launch->kernel);
     for (unsigned round = 0; round < WARM_UP_ROUNDS; round++)
-        if (!run_round(lab, launch, entrants, count, round, samples, failed, error))
-            return 0;
+        if (!run_round(track, launch, round, false, error))
+            return false;
     double deadline = now_ms() + seconds * 1000;
-    unsigned rounds = 0;
-    for (; rounds < LEAST_ROUNDS || (rounds < MOST_ROUNDS && now_ms() < deadline); rounds++) {
-        lab_progress(lab, "%s: timing, round %u", launch->kernel, rounds + 1);
-        if (!run_round(lab, launch, entrants, count, rounds, samples, failed, error))
-            return 0;
+    unsigned round = 0;
+    for (; round < LEAST_ROUNDS || (round < track->rounds && now_ms() < deadline); round++)
+        if (!run_round(track, launch, round, true, error))
+            return false;
+    track->rounds = round;
+    return true;
+}
+
+bool race(const Lab *lab, const GPtrArray *launches, const Source *const *versions, unsigned count,
+          double seconds, Standing *standings, unsigned *failed, GError **error)
+{
+    g_autofree Entrant *entrants = g_new0(Entrant, count);
+    Track track = {lab, entrants, count, 0, MOST_ROUNDS};
+    for (unsigned l = 0; l < launches->len; l++) {
+        const Launch *launch = launches->pdata[l];
+        for (*failed = 0; *failed < count; ++*failed) {
+            lab_progress(lab, "building version %u of %u", *failed + 1, count);
+            entrants[*failed].program =
+                runner_build(lab_runner(lab), versions[*failed], launch->options, NULL, error);
+            if (!entrants[*failed].program)
+                return false;
+        }
+        bool ran = run_launch(&track, launch, seconds, error);
+        *failed = track.current;
+        if (!ran)
+            return false;
     }
-    for (unsigned i = 0; i < count; i++) {
-        entrants[i].ms = estimate_median(samples[i].ms, rounds);
-        entrants[i].speedup = estimate_ratio(samples[0].ms, samples[i].ms, rounds);
-    }
-    return rounds;
+    for (unsigned i = 0; i < count; i++)
+        standings[i] =
+            (Standing){estimate_median(entrants[i].ms, track.rounds),
+                       estimate_ratio(entrants[0].ms, entrants[i].ms, track.rounds),
+                       entrants[i].program ? entrants[i].program->build_ms : 0, track.rounds};
+    return true;
 }

@@ -1,4 +1,4 @@
-// Times versions of a kernel against each other, on buffers that stay on the device.
+// Times versions of a kernel file against each other, on buffers that stay on the device.
 #ifndef RUNTIME_TIMING_RACE_H
 #define RUNTIME_TIMING_RACE_H
 
@@ -6,14 +6,15 @@
 #include "runtime/verify/lab.h"
 
 typedef struct {
-    Program *program;
-    Estimate ms;
-    Estimate speedup; // over the first entrant
-} Entrant;
+    Estimate ms;      // kernel time, summed over the launches
+    Estimate speedup; // over the first version
+    double build_ms;
+    unsigned rounds;
+} Standing;
 
-// The entrants take turns, in an order that rotates, for about `seconds`. Enter a program twice to
-// get a control. Returns the number of rounds, or 0 with the index of the entrant that failed.
-unsigned race(const Lab *lab, const Launch *launch, Entrant *entrants, unsigned count,
-              double seconds, unsigned *failed, GError **error);
+// The versions take turns, in an order that rotates, for about `seconds` a launch. Enter one twice
+// to get a control. On failure, `failed` is the version to blame.
+bool race(const Lab *lab, const GPtrArray *launches, const Source *const *versions, unsigned count,
+          double seconds, Standing *standings, unsigned *failed, GError **error);
 
 #endif

@@ -6,15 +6,14 @@
 
 static const double race_seconds = 2;
 
-enum { ORIGINAL, SECOND, CONTROL, ENTRANTS };
+enum { ORIGINAL, SECOND, CONTROL, VERSIONS };
 
 typedef struct {
     char *kernel, *launch;
     guint64 bytes;
     LoadTimes load;
     double download_ms;
-    unsigned rounds;
-    Entrant entrants[ENTRANTS];
+    Standing standings[VERSIONS];
 } Timing;
 
 static void timing_clear(gpointer data)
@@ -26,13 +25,13 @@ static void timing_clear(gpointer data)
 
 static bool is_measurable_gain(const Timing *timing)
 {
-    return is_measurable(timing->entrants[SECOND].speedup, timing->entrants[CONTROL].speedup);
+    return is_measurable(timing->standings[SECOND].speedup, timing->standings[CONTROL].speedup);
 }
 
 // As if each buffer were moved once.
-static double gigabytes_per_second(const Timing *timing, const Entrant *entrant)
+static double gigabytes_per_second(const Timing *timing, const Standing *standing)
 {
-    return entrant->ms.median > 0 ? (double)timing->bytes / entrant->ms.median / 1e6 : 0;
+    return standing->ms.median > 0 ? (double)timing->bytes / standing->ms.median / 1e6 : 0;
 }
 
 static bool time_launch(Verification *verification, const LaunchSpec *spec, GArray *timings,
@@ -51,14 +50,12 @@ static bool time_launch(Verification *verification, const LaunchSpec *spec, GArr
     Timing timing = {.bytes = launch_bytes(launch),
                      .load = runner_load_times(lab_runner(lab)),
                      .download_ms = trial->download_ms};
-    timing.entrants[ORIGINAL].program = timing.entrants[CONTROL].program =
-        lab_build(lab, lab->original, launch->options, NULL);
-    timing.entrants[SECOND].program =
-        lab_build(lab, verification->plan.second, launch->options, NULL);
+    const Source *versions[] = {lab->original, verification->plan.second, lab->original};
+    g_autoptr(GPtrArray) launches = g_ptr_array_new();
+    g_ptr_array_add(launches, launch);
     unsigned failed = 0;
     g_autoptr(GError) cause = NULL;
-    timing.rounds = race(lab, launch, timing.entrants, ENTRANTS, race_seconds, &failed, &cause);
-    if (cause) {
+    if (!race(lab, launches, versions, VERSIONS, race_seconds, timing.standings, &failed, &cause)) {
         kernel_conclude(verification_kernel(verification, launch->kernel),
                         failed == SECOND ? VERDICT_DIFFERENT : VERDICT_INCONCLUSIVE,
                         "while being timed, the %s %s",
@@ -76,18 +73,18 @@ static void print_timing(const Timing *timing, const char *second_name)
     print_line(
         "%s [%s]: %.1f MB of buffers; fill %.1f ms, upload %.1f ms, download %.1f ms; %u rounds",
         timing->kernel, timing->launch, (double)timing->bytes / 1e6, timing->load.fill_ms,
-        timing->load.upload_ms, timing->download_ms, timing->rounds);
+        timing->load.upload_ms, timing->download_ms, timing->standings[ORIGINAL].rounds);
     print_line("  %-10s %9s %10s  %-21s %8s", "", "build ms", "kernel ms", "95% interval", "GB/s");
     for (unsigned i = ORIGINAL; i <= SECOND; i++) {
-        const Entrant *entrant = &timing->entrants[i];
+        const Standing *standing = &timing->standings[i];
         g_autofree char *interval =
-            g_strdup_printf("%.4g to %.4g", entrant->ms.low, entrant->ms.high);
+            g_strdup_printf("%.4g to %.4g", standing->ms.low, standing->ms.high);
         print_line("  %-10s %9.0f %10.4g  %-21s %8.1f", i == ORIGINAL ? "original" : second_name,
-                   entrant->program->build_ms, entrant->ms.median, interval,
-                   gigabytes_per_second(timing, entrant));
+                   standing->build_ms, standing->ms.median, interval,
+                   gigabytes_per_second(timing, standing));
     }
-    Estimate control = timing->entrants[CONTROL].speedup;
-    Estimate speedup = timing->entrants[SECOND].speedup;
+    Estimate control = timing->standings[CONTROL].speedup;
+    Estimate speedup = timing->standings[SECOND].speedup;
     print_line("  control: %.2fx (%.2f to %.2f), the original against itself", control.median,
                control.low, control.high);
     print_line("  speed-up: %.2fx (%.2f to %.2f), %s", speedup.median, speedup.low, speedup.high,
@@ -102,10 +99,11 @@ static json_t *estimate_json(Estimate estimate)
                      estimate.high);
 }
 
-static json_t *entrant_json(const Timing *timing, const Entrant *entrant)
+static json_t *standing_json(const Timing *timing, const Standing *standing)
 {
-    return json_pack("{sf so sf}", "build_ms", entrant->program->build_ms, "kernel_ms",
-                     estimate_json(entrant->ms), "gb_per_s", gigabytes_per_second(timing, entrant));
+    return json_pack("{sf so sf}", "build_ms", standing->build_ms, "kernel_ms",
+                     estimate_json(standing->ms), "gb_per_s",
+                     gigabytes_per_second(timing, standing));
 }
 
 static json_t *timing_json(const Timing *timing)
@@ -113,11 +111,12 @@ static json_t *timing_json(const Timing *timing)
     return json_pack("{so so sI sf sf sf si so so so so sb}", "kernel", json_text(timing->kernel),
                      "launch", json_text(timing->launch), "bytes", (json_int_t)timing->bytes,
                      "fill_ms", timing->load.fill_ms, "upload_ms", timing->load.upload_ms,
-                     "download_ms", timing->download_ms, "rounds", (int)timing->rounds, "original",
-                     entrant_json(timing, &timing->entrants[ORIGINAL]), "second",
-                     entrant_json(timing, &timing->entrants[SECOND]), "speedup",
-                     estimate_json(timing->entrants[SECOND].speedup), "control",
-                     estimate_json(timing->entrants[CONTROL].speedup), "measurable",
+                     "download_ms", timing->download_ms, "rounds",
+                     (int)timing->standings[ORIGINAL].rounds, "original",
+                     standing_json(timing, &timing->standings[ORIGINAL]), "second",
+                     standing_json(timing, &timing->standings[SECOND]), "speedup",
+                     estimate_json(timing->standings[SECOND].speedup), "control",
+                     estimate_json(timing->standings[CONTROL].speedup), "measurable",
                      is_measurable_gain(timing));
 }
 
@@ -126,7 +125,7 @@ static bool falls_short(const GArray *timings, double least)
 {
     for (unsigned i = 0; i < timings->len; i++) {
         const Timing *timing = &g_array_index(timings, Timing, i);
-        if ((is_measurable_gain(timing) ? timing->entrants[SECOND].speedup.median : 1) < least)
+        if ((is_measurable_gain(timing) ? timing->standings[SECOND].speedup.median : 1) < least)
             return true;
     }
     return false;

@@ -5,6 +5,12 @@
 #include "runtime/infer/facts.h"
 #include "tool/device/workbench.h"
 
+// Of KernelDescription; empty if libclang is absent or rejects it. The workbench owns the result.
+const GPtrArray *describe_source(Workbench *bench, const Source *source, bool fast);
+// NULL if there is none.
+const KernelDescription *describe_kernel(Workbench *bench, const Source *source, bool fast,
+                                         const char *kernel);
+
 // Guesses from the text if libclang is absent. `second`, which may be NULL, adds its constants.
 KernelFacts *gather_facts(Workbench *bench, const Source *second, const Signature *signature);
 

@@ -37,10 +37,10 @@ GPtrArray *file_launches(const Workbench *bench, Purpose purpose, GError **error
                                                    : g_steal_pointer(&all);
 }
 
-char **chosen_kernels(Workbench *bench, GError **error)
+char **chosen_kernels(Workbench *bench, char *const *options, GError **error)
 {
     const char *wanted = bench->options->kernel;
-    const Program *program = lab_build(&bench->lab, bench->lab.original, NULL, error);
+    const Program *program = lab_build(&bench->lab, bench->lab.original, options, error);
     if (!program)
         return NULL;
     if (!wanted && !program->kernels[0]) {
@@ -81,7 +81,7 @@ GPtrArray *launches_for(Workbench *bench, Purpose purpose, InferStage *stage, GE
 {
     if (bench->specs)
         return file_launches(bench, purpose, error);
-    g_auto(GStrv) kernels = chosen_kernels(bench, error);
+    g_auto(GStrv) kernels = chosen_kernels(bench, NULL, error);
     if (!kernels)
         return NULL;
     g_autoptr(GPtrArray) specs = spec_array_new();

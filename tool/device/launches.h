@@ -12,7 +12,7 @@ typedef enum { FOR_CHECKING, FOR_TIMING, FOR_ANYTHING } Purpose;
 GPtrArray *file_launches(const Workbench *bench, Purpose purpose, GError **error);
 
 // The kernels of the original, as --kernel narrows them.
-char **chosen_kernels(Workbench *bench, GError **error);
+char **chosen_kernels(Workbench *bench, char *const *options, GError **error);
 
 // One kernel's inference, with the facts that it borrows.
 typedef struct {

@@ -9,16 +9,11 @@ bool site_is_rewritten(const Site *site)
     return strcmp(site->choice, "off") != 0;
 }
 
-char *shell_word(const char *word)
+void append_shell_word(GString *command, const char *word)
 {
-    return g_regex_match_simple("^[-\\w./=,:@+]+\\z", word, G_REGEX_RAW, 0) ? g_strdup(word)
-                                                                            : g_shell_quote(word);
-}
-
-static void append_word(GString *command, const char *word)
-{
-    g_autofree char *quoted = shell_word(word);
-    g_string_append_printf(command, "%s%s", command->len ? " " : "", quoted);
+    bool is_plain = g_regex_match_simple("^[-\\w./=,:@+]+\\z", word, G_REGEX_RAW, 0);
+    g_autofree char *quoted = g_shell_quote(word);
+    g_string_append_printf(command, "%s%s", command->len ? " " : "", is_plain ? word : quoted);
 }
 
 // The user's own command, narrowed to one launch.
@@ -37,9 +32,9 @@ static char *reproducing_command(const Options *options, const KernelReport *ker
             word += strchr(word, '=') ? 0 : strlen(word) + 1;
             continue;
         }
-        append_word(command, word);
+        append_shell_word(command, word);
         for (const char **extra = narrowing; position == 1 && *extra; extra++)
-            append_word(command, *extra);
+            append_shell_word(command, *extra);
         position++;
     }
     return g_string_free(command, FALSE);

@@ -13,7 +13,7 @@ json_t *kernel_verdicts_json(const Workbench *bench, const Verification *verific
 void report_verification(const Workbench *bench, const Pair *pair, const Verification *verification,
                          Verdict verdict);
 
-// The word as a shell needs it, quoted only if it must be.
-char *shell_word(const char *word);
+// Quotes the word only if a shell needs that.
+void append_shell_word(GString *command, const char *word);
 
 #endif

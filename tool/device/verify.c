@@ -50,7 +50,7 @@ static bool could_reach_more(const Verification *verification, const Pair *pair,
 static bool verify_inferred(Workbench *bench, const Pair *pair, Verification *verification,
                             GError **error)
 {
-    g_auto(GStrv) kernels = chosen_kernels(bench, error);
+    g_auto(GStrv) kernels = chosen_kernels(bench, NULL, error);
     for (char **kernel = kernels; kernel && *kernel; kernel++) {
         bool admitted = false;
         if (!verification_admit(verification, *kernel, NULL, &admitted, error))

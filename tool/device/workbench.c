@@ -129,6 +129,7 @@ void workbench_clear(Workbench *bench)
 {
     clear_progress();
     lab_clear(&bench->lab);
+    g_clear_pointer(&bench->descriptions, g_hash_table_unref);
     g_clear_pointer(&bench->specs, g_ptr_array_unref);
     g_clear_pointer(&bench->launch_path, g_free);
     g_clear_pointer(&bench->file, source_free);

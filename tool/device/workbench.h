@@ -12,8 +12,9 @@ typedef struct {
     const Options *options;
     Source *file;
     char *launch_path;
-    GPtrArray *specs; // of LaunchSpec; NULL if there is no launch file
-    Lab lab;          // its original is `file`, unless a command puts the repaired one there
+    GPtrArray *specs;         // of LaunchSpec; NULL if there is no launch file
+    GHashTable *descriptions; // see describe_source
+    Lab lab; // its original is `file`, unless a command puts the repaired one there
 } Workbench;
 
 // These print their reason for failing. Reading comes first, so that bad input is reported as such

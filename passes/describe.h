@@ -1,0 +1,9 @@
+#ifndef PASSES_DESCRIBE_H
+#define PASSES_DESCRIBE_H
+
+#include "passes/passes.h"
+
+// See PassesApi.describe.
+GPtrArray *describe_kernels(const RewriteRequest *request, bool fast);
+
+#endif
