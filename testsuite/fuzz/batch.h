@@ -1,0 +1,62 @@
+// Random kernels that share one file, and what has become of each.
+#ifndef TESTSUITE_FUZZ_BATCH_H
+#define TESTSUITE_FUZZ_BATCH_H
+
+#include "passes/passes.h"
+#include "testsuite/fuzz/generator/sample.h"
+
+typedef enum {
+    MARK_CHANGED = PASS_COUNT, // below this, the pass of that number changed the kernel
+    MARK_BYTES,
+    MARK_COPIES,
+    MARK_DAMAGED,
+    MARK_ONLY_WARNED, // damaged, and left with a finding, so it is not run
+    MARK_OTHER_MACROS,
+    MARK_OCLGRIND,
+    MARK_DEVICE,
+    MARK_NATIVE,
+    MARK_BIG_ENDIAN,
+    MARK_WIDER, // made fewer accesses in the harness
+    MARK_FAULT,
+    MARK_COUNT
+} Mark;
+
+typedef struct {
+    Sample *sample;
+    unsigned last_line; // in the input
+    bool marks[MARK_COUNT];
+} Entry;
+
+typedef struct {
+    const Family *family;
+    Entry entries[BATCH_SIZE];
+    unsigned count;
+    char *folder; // holds input.cl, reference.cl, rewritten.cl and kernels.launch
+    GString *input, *reference, *rewritten;
+    GString *macros[2]; // as rewritten, and for the other build
+} Batch;
+
+#define FOR_EACH_ENTRY(entry, batch)                                                               \
+    for (Entry * (entry) = (batch)->entries; (entry) < (batch)->entries + (batch)->count; (entry)++)
+
+Batch *batch_new(unsigned first, unsigned count, const char *parent_folder);
+void batch_free(Batch *batch);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Batch, batch_free)
+
+char *batch_path(const Batch *batch, const char *name);
+void batch_save(const Batch *batch, const char *name, const GString *contents);
+// Writes kernels.launch, for the kernels that can be run.
+void batch_save_launches(Batch *batch);
+Entry *batch_find(Batch *batch, const char *kernel);
+bool entry_should_run(const Entry *entry);
+// Without an entry, the fault is the file's.
+void batch_fault(Batch *batch, Entry *entry, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+// False if there is no output to run.
+bool batch_rewrite(Batch *batch);
+// On Oclgrind, and on `device` unless that is NULL.
+void batch_run_on_devices(Batch *batch, const char *device);
+// `target` is MARK_NATIVE or MARK_BIG_ENDIAN.
+void batch_run_traced(Batch *batch, Mark target);
+
+#endif

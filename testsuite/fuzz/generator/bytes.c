@@ -1,0 +1,181 @@
+// A kernel over bytes. All have the parameters that host/harness.c passes.
+#include "testsuite/fuzz/generator/bytes.h"
+#include "testsuite/fuzz/host/layout.h"
+
+static void write_run(Scope *scope)
+{
+    static const int counts[] = {2, 4, 5, 8, 8, 12, 16, 16, 19, 32};
+    Draft *draft = scope->draft;
+    const char *first = text(draft, "`0$0$1$n$n * 4$(h & 15)`");
+    line(draft, "`int$uint$size_t` from = %s;", first);
+    int count = PICK(draft, counts);
+    int before = scope->is_plain ? count : between(draft, 1, count);
+    bool stores = chance(draft, 40);
+    for (int done = 0, part = before; done < count; done += part, part = count - done) {
+        const char *index = text(draft, "from + %d", done);
+        if (done && chance(draft, 20))
+            line(draft, "from `++$+= n & 1`;");
+        else if (done)
+            write_hazard(scope, NULL, index);
+        if (!stores || chance(draft, 40))
+            write_reads(scope, STREAM_IN, index, part);
+        if (stores)
+            write_stores(scope, index, part);
+    }
+}
+
+static void write_record(Scope *scope)
+{
+    Draft *draft = scope->draft;
+    Scope inner = *scope;
+    const char *type = fresh_name(draft, "Record@_");
+    define(draft, "typedef struct { uchar tag[%s]; `uchar$char` bytes[%d]; } %s;",
+           tunable(scope, between(draft, 1, 9), 2), 4 * LONGEST + 100, type);
+    line(draft, "__global const %s *record = (__global const %s *)%s;", type, type,
+         stream_start(scope, STREAM_IN));
+    inner.streams[STREAM_IN].pointer = "record->bytes";
+    inner.streams[STREAM_IN].offset = NULL;
+    line(draft, "for (int i = 0; i < `n$16$64`; i++) {");
+    write_reads(&inner, STREAM_IN, "i", 1);
+    line(draft, "}");
+    write_reads(&inner, STREAM_IN, "100", between(draft, 0, 9));
+}
+
+static void write_piece(Scope *scope)
+{
+    Draft *draft = scope->draft;
+    bool is_conditional = chance(draft, 6);
+    if (is_conditional)
+        line(draft, "%s", varying_condition(draft));
+    line(draft, "`{${${${${$if (n != 1) {$for (int pass = 0; pass < 2; pass++) {`");
+    int kind = between(draft, 0, 19);
+    if (kind < 15)
+        write_loop(scope);
+    else if (kind < 19)
+        write_run(scope);
+    else
+        write_record(scope);
+    line(draft, "}");
+    if (is_conditional)
+        line(draft, "#endif");
+}
+
+static void write_pieces(Scope *scope)
+{
+    line(scope->draft, "int moves = 9;");
+    write_piece(scope);
+    if (chance(scope->draft, 20))
+        write_piece(scope);
+}
+
+static const char *element_type(Draft *draft)
+{
+    if (chance(draft, 8)) {
+        draft->sample->may_be_odd = false;
+        return varying_macro(draft, "uchar", text(draft, "`char$ushort$uint`"));
+    }
+    if (chance(draft, 85))
+        return text(draft, "`uchar$uchar$uchar$char$unsigned char`");
+    const char *name = fresh_name(draft, "Byte@_");
+    define(draft, "typedef `uchar$signed char` %s;", name);
+    return name;
+}
+
+static void write_helper(Scope scope)
+{
+    Draft *draft = scope.draft;
+    line(draft,
+         "`$static `uint work@(%s *src, %s *table, %s *dst, __global uint *sums, int n, uint h)",
+         scope.streams[STREAM_IN].type, scope.streams[STREAM_KEY].type,
+         scope.streams[STREAM_OUT].type);
+    line(draft, "{");
+    scope.leave = "return h;";
+    write_pieces(&scope);
+    line(draft, "return h;");
+    line(draft, "}");
+}
+
+static void declare_streams(Scope *scope, bool as_pointers)
+{
+    static const char *const buffers[] = {"in", "key", "out"};
+    static const char *const shifts[] = {"a", "a", "b"};
+    Draft *draft = scope->draft;
+    for (StreamId id = 0; id < STREAM_COUNT; id++) {
+        Stream *stream = &scope->streams[id];
+        const char *offset = chance(draft, 85)
+                                 ? text(draft, "id * pitch + %s", shifts[id])
+                                 : text(draft, "mad24((int)id, pitch, %s)", shifts[id]);
+        if (as_pointers || chance(draft, 50)) {
+            line(draft, "%s *%s = %s + `$(size_t)`(%s);", stream->type, stream->pointer,
+                 buffers[id], offset);
+            continue;
+        }
+        stream->pointer = buffers[id];
+        stream->offset = offset;
+        if (chance(draft, 60)) {
+            stream->offset = text(draft, "%s_at", buffers[id]);
+            line(draft, "`int$uint$size_t$const int` %s = %s;", stream->offset, offset);
+        }
+    }
+}
+
+static void add_byte_launch(Draft *draft, const char *length, int a, int b, const char *out)
+{
+    add_launch(draft,
+               "global = 2\nlocal = 2\nn = %s\npitch = %d\na = %d\nb = %d\n"
+               "in = random(global * pitch)\nkey = random(global * pitch)\nout = %s\n"
+               "totals = random(global)\n",
+               length, PITCH + between(draft, 0, 1) * 5, MARGIN + a, MARGIN + b, out);
+}
+
+static void add_byte_launches(Draft *draft)
+{
+    const char *distinct = "random(global * pitch)";
+    int a = between(draft, 0, 15);
+    int b = between(draft, 0, 15);
+    add_byte_launch(draft, text(draft, "`64$67$96$131$160`"), 0, 0, distinct);
+    add_byte_launch(draft, text(draft, "`0$1$3$15$17$33$49`"), a, b, distinct);
+    if (draft->sample->may_alias)
+        add_byte_launch(draft, text(draft, "`36$50$70`"), a, a + b % 4 * (b / 4 - 1), "same(in)");
+}
+
+void write_byte_kernel(Draft *draft)
+{
+    Sample *sample = draft->sample;
+    sample->may_be_odd = !draft->family->is_padded;
+    sample->may_alias = chance(draft, 88);
+    Scope scope = {.draft = draft, .leave = "goto done;", .is_plain = chance(draft, 50)};
+    scope.may_barrier = !scope.is_plain && chance(draft, 10);
+    const char *type = element_type(draft);
+    const char *qualifier = !scope.is_plain && chance(draft, 5) ? "volatile " : "";
+    scope.streams[STREAM_IN] =
+        (Stream){text(draft, "__global `const $const $`%s%s", qualifier, type), "src", NULL};
+    scope.streams[STREAM_KEY] =
+        (Stream){text(draft, "`__constant$__global const` %s", type), "table", NULL};
+    scope.streams[STREAM_OUT] =
+        (Stream){text(draft, "__global %s%s", qualifier, type), "dst", NULL};
+
+    bool has_helper = chance(draft, 20);
+    if (has_helper)
+        write_helper(scope);
+    const char *promise = sample->may_alias ? "" : "restrict ";
+    line(draft, "__kernel void %s(%s *%sin, %s *key, %s *%sout,", sample->name,
+         scope.streams[STREAM_IN].type, promise, scope.streams[STREAM_KEY].type,
+         scope.streams[STREAM_OUT].type, promise);
+    line(draft, "    __global uint *totals, int n, int pitch, int a, int b)");
+    line(draft, "{");
+    line(draft, "`int$uint$size_t` id = get_global_id(0);");
+    line(draft, "__global uint *sums = totals + id;");
+    line(draft, "uint h = id + %du;", between(draft, 1, 9999));
+    declare_streams(&scope, has_helper);
+    if (has_helper) {
+        line(draft, "h = work@(src, table, dst, sums, n, h);");
+    } else {
+        if (scope.is_plain || chance(draft, 50))
+            scope.leave = "{ *sums = h; return; }";
+        write_pieces(&scope);
+    }
+    line(draft, "%s*sums ^= h;", g_str_has_prefix(scope.leave, "goto") ? "done: " : "");
+    line(draft, "}");
+    add_byte_launches(draft);
+}

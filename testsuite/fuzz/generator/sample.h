@@ -1,0 +1,36 @@
+// Random kernels that are valid and free of races. A kernel depends on nothing but its number.
+#ifndef TESTSUITE_FUZZ_GENERATOR_SAMPLE_H
+#define TESTSUITE_FUZZ_GENERATOR_SAMPLE_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+// Kernels whose numbers have the same quotient are of one family, and can share a file.
+enum { BATCH_SIZE = 20 };
+enum { FAMILY_PERIOD = 11 }; // batches, after which the families repeat
+
+typedef struct {
+    const char *name;
+    bool is_async;
+    bool is_faulty;  // waits and barriers are damaged
+    bool is_padded;  // --assume-padded
+    bool widens_all; // --widen=all
+    bool is_tuned;   // each site takes a random candidate
+} Family;
+
+typedef struct {
+    char *name;
+    GString *input;        // what is rewritten
+    GString *reference;    // the input, before any damage
+    GPtrArray *launches;   // of char *: sections of a launch file, without their headings
+    GString *macros;       // the -D options that the rewrite sees
+    GString *other_macros; // empty if the kernel has only one configuration
+    bool may_alias;        // its arguments may overlap
+    bool may_be_odd;       // and start at any address
+} Sample;
+
+const Family *family_of(unsigned number);
+Sample *sample_new(unsigned number);
+void sample_free(Sample *sample);
+
+#endif

@@ -1,0 +1,142 @@
+// Runs a batch's rewritten kernels against their references.
+#include "runtime/verify/trial.h"
+#include "testsuite/fuzz/batch.h"
+#include "testsuite/fuzz/host/layout.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { KERNEL_SECONDS = 60 };
+
+static Source *batch_source(const Batch *batch, const char *name, const GString *text)
+{
+    g_autofree char *path = batch_path(batch, name);
+    return source_new(path, text->str, (char *[]){NULL});
+}
+
+// Compiling is most of the cost, so the device runs only the fast version, and must match what the
+// reference gave on Oclgrind.
+static bool device_agrees(Runner *device, const Lab *lab, const Source *rewritten,
+                          const Launch *launch, GError **error)
+{
+    Program *program =
+        runner_build(device, rewritten, launch->options, build_setting_option(BUILD_FAST), error);
+    RunReply reply;
+    if (!program || !runner_run(device, program, launch, RUN_KEEP, lab->tolerance, &reply, error))
+        return false;
+    for (unsigned i = 0; i < launch->count; i++) {
+        if (!argument_owns_memory(&launch->arguments[i]))
+            continue;
+        ReadRequest read = {i, 0, launch->arguments[i].size};
+        g_autoptr(GBytes) expected = runner_read(lab->oclgrind, read, error);
+        g_autoptr(GBytes) found = expected ? runner_read(device, read, error) : NULL;
+        if (!found)
+            return false;
+        if (!g_bytes_equal(expected, found))
+            return FAIL(error, RUNTIME_ERROR_REFUSED, "gives other results in '%s'",
+                        launch->arguments[i].parameter.name);
+    }
+    return true;
+}
+
+static void run_launch(Batch *batch, Lab *lab, Runner *device, const TrialPlan *plan,
+                       const LaunchSpec *spec)
+{
+    Entry *entry = batch_find(batch, spec->section);
+    if (entry->marks[MARK_FAULT])
+        return;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Launch) launch = lab_bind(lab, spec, &error);
+    if (!launch) {
+        batch_fault(batch, entry, "%.1000s", error->message);
+        return;
+    }
+    g_autoptr(Trial) trial = trial_run(lab, plan, spec, launch);
+    if (trial->outcome != TRIAL_AGREED)
+        batch_fault(batch, entry, "[%s] %.1000s", spec->section, trial->reason);
+    else if (!trial->simulated)
+        batch_fault(batch, entry, "[%s] Oclgrind did not finish: %s", spec->section,
+                    lab->notes->len ? (char *)lab->notes->pdata[lab->notes->len - 1] : "");
+    else if (device && !device_agrees(device, lab, plan->second, launch, &error))
+        batch_fault(batch, entry, "[%s] on the device: %.1000s", spec->section, error->message);
+    entry->marks[MARK_OCLGRIND] = true;
+    entry->marks[MARK_DEVICE] = device != NULL;
+}
+
+void batch_run_on_devices(Batch *batch, const char *device)
+{
+    g_autoptr(Source) reference = batch_source(batch, "reference.cl", batch->reference);
+    g_autoptr(Source) rewritten = batch_source(batch, "rewritten.cl", batch->rewritten);
+    TrialPlan plan = {.second = rewritten, .settings = 1U << BUILD_FAST};
+    // Repairs and merges are there with the fast paths off too.
+    if (batch->family->is_async)
+        plan.settings |= 1U << BUILD_PLAIN;
+    if (!source_may_have_fast_paths(rewritten))
+        plan.settings = 1U << BUILD_DEFAULT;
+    Lab lab = {.original = reference, .bind = {.seed = 1, .padded = batch->family->is_padded}};
+    RunnerSettings settings = {.worker = WORKER_PATH, .timeout = KERNEL_SECONDS};
+    g_autofree char *path = batch_path(batch, "kernels.launch");
+    g_autoptr(GError) error = NULL;
+    bool any = false;
+    FOR_EACH_ENTRY (entry, batch)
+        any |= entry_should_run(entry);
+    g_autoptr(GPtrArray) specs = any ? launch_file_read(path, &error) : NULL;
+    g_setenv("POCL_KERNEL_CACHE", "0", FALSE);
+    g_autoptr(Runner) runner = device && !error ? runner_open(&settings, device, &error) : NULL;
+    if (specs && !error && lab_open(&lab, &settings, "oclgrind", true, &error))
+        for (unsigned i = 0; i < specs->len; i++)
+            run_launch(batch, &lab, runner, &plan, specs->pdata[i]);
+    if (error)
+        batch_fault(batch, NULL, "%s", error->message);
+    lab_clear(&lab);
+}
+
+static char **harness_command(Batch *batch, Mark target, int build)
+{
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_autofree char *work_folder = g_path_get_dirname(batch->folder);
+    g_autofree char *reference = batch_path(batch, "reference.cl");
+    g_autofree char *rewritten = batch_path(batch, "rewritten.cl");
+    g_strv_builder_add_many(command, COMPARE_PATH, target == MARK_NATIVE ? "native" : "big-endian",
+                            work_folder, reference, rewritten, batch->macros[build]->str, NULL);
+    FOR_EACH_ENTRY (entry, batch) {
+        const Sample *sample = entry->sample;
+        g_autofree char *kernel =
+            g_strdup_printf("%s:%c%c%c", sample->name, sample->may_alias ? TRAIT_MAY_ALIAS : '-',
+                            sample->may_be_odd ? TRAIT_MAY_BE_ODD : '-',
+                            batch->family->is_padded ? TRAIT_IS_PADDED : '-');
+        if (build == 0 || entry->marks[MARK_OTHER_MACROS])
+            g_strv_builder_add(command, kernel);
+    }
+    return g_strv_builder_end(command);
+}
+
+static void run_harness(Batch *batch, Mark target, int build)
+{
+    g_auto(GStrv) command = harness_command(batch, target, build);
+    g_autofree char *output = NULL;
+    g_autofree char *errors = NULL;
+    g_autoptr(GError) error = NULL;
+    int status = 0;
+    if (!g_spawn_sync(NULL, command, NULL, 0, NULL, NULL, &output, &errors, &status, &error) ||
+        !g_spawn_check_wait_status(status, &error))
+        batch_fault(batch, NULL, "the harness failed: %s\n%.1000s", error->message, errors);
+    g_auto(GStrv) lines = g_strsplit(output ? output : "", "\n", -1);
+    for (char **line = lines; *line && **line; line++) {
+        Entry *entry = batch_find(batch, *line);
+        const char *verdict = strchr(*line, ' ') + 1;
+        entry->marks[target] = true;
+        if (g_str_equal(verdict, "wider"))
+            entry->marks[MARK_WIDER] = true;
+        else if (!g_str_equal(verdict, "same"))
+            batch_fault(batch, entry, "%s%s: %s", command[1], build ? ", other macros" : "",
+                        *verdict ? verdict : "crashes or hangs");
+    }
+}
+
+void batch_run_traced(Batch *batch, Mark target)
+{
+    run_harness(batch, target, 0);
+    if (batch->macros[1]->len)
+        run_harness(batch, target, 1);
+}
