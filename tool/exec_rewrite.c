@@ -108,6 +108,17 @@ static void store(const GChecksum *request, const Options *options, const GPtrAr
         g_file_set_contents(list_path, list, -1, NULL);
 }
 
+// Whether passes were asked for and did nothing: a twin would then gain the host nothing.
+static bool is_only_inlined(RewriteRequest request, const GString *output)
+{
+    if (!request.inline_includes || (!request.passes && !request.widen_all))
+        return false;
+    request.passes = 0;
+    request.widen_all = false;
+    g_autoptr(RewriteResult) inlined = rewriter_run(&request);
+    return inlined->output && g_string_equal(inlined->output, output);
+}
+
 int command_exec_rewrite(const Options *options)
 {
     alarm(TIME_LIMIT_SECONDS);
@@ -135,7 +146,8 @@ int command_exec_rewrite(const Options *options)
     for (unsigned i = 0; i < shown->len; i++)
         append_diagnostic(result, shown->pdata[i], false);
     g_string_append_c(result, '\0');
-    g_string_append(result, rewrite->output->str);
+    g_string_append(result,
+                    is_only_inlined(request, rewrite->output) ? source->str : rewrite->output->str);
     store(digest, options, rewrite->includes, result);
     deliver(result->str, result->len);
     return STATUS_DONE;
