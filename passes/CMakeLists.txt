@@ -45,6 +45,27 @@ add_library(passes OBJECT
   analysis/macros.c
   analysis/roots.c
 
+  analysis/control.c
+  analysis/copies.c
+  analysis/evaluate.c
+  analysis/events.c
+  analysis/facts.c
+  analysis/families.c
+  analysis/footprint.c
+  analysis/machine.c
+  analysis/memory.c
+  analysis/overlap.c
+  analysis/paths.c
+  analysis/symbols.c
+  analysis/uniformity.c
+
+  async/findings.c
+  async/insert_waits.c
+  async/mend.c
+  async/plan.c
+  async/replan.c
+  async/variants.c
+
   edit/edits.c
   edit/expression.c
   edit/headers.c

@@ -42,4 +42,6 @@ const char *pass_trace(Pass *pass, const Site *site);
 // The name to put after `#if` for a fast path that by default is on where `usual` says.
 const char *pass_switch(Pass *pass, const char *usual);
 
+void insert_waits(Pass *pass);
+
 #endif

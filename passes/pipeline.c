@@ -18,6 +18,7 @@ static void no_pass(Pass *pass)
 }
 
 static const Stage stages[] = {
+    {PASS_INSERT_WAITS, insert_waits, .always = true, .repeats = true},
     {PASS_WIDEN_LOADS, no_pass, .always = true},
 };
 

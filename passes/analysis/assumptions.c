@@ -17,13 +17,13 @@ struct Assumptions {
     unsigned offset;
     int time;
     const char *obstacle;
-    GPtrArray *conditions, *tests;
+    GPtrArray *conditions, *branches, *tests;
     GHashTable *visited;  // texts: conditions, tests, and names with the time of their use
     GHashTable *followed; // Decls
     GHashTable *names;    // every token met, from which ## could build another name
     GPtrArray *numbers;   // of MacroEvent: the free numbers met
     Decl *function;       // the one that the guard stands in
-    bool pastes, types_may_vary;
+    bool pastes, types_may_vary, tests_code;
 };
 
 static void assume_name(Assumptions *assumptions, const char *name, int time, bool is_direct);
@@ -38,6 +38,7 @@ Assumptions *assumptions_new(Unit *unit, unsigned offset)
                                  .offset = offset,
                                  .time = macros_time(unit->main, offset),
                                  .conditions = arena_list(arena),
+                                 .branches = arena_list(arena),
                                  .tests = arena_list(arena),
                                  .visited = arena_string_map(arena),
                                  .followed = arena_pointer_map(arena),
@@ -142,8 +143,12 @@ static const Directive *try_branch(Assumptions *assumptions, const Directive *di
 {
     g_autoptr(GPtrArray) conditions = g_ptr_array_new();
     const Directive *stuck = find_conditions(assumptions, directive, conditions);
-    for (guint i = 0; !stuck && i < conditions->len; i++)
+    for (guint i = 0; !stuck && i < conditions->len; i++) {
         add_once(assumptions, assumptions->conditions, conditions->pdata[i]);
+        if (!g_ptr_array_find_with_equal_func(assumptions->branches, conditions->pdata[i],
+                                              g_str_equal, NULL))
+            g_ptr_array_add(assumptions->branches, conditions->pdata[i]);
+    }
     return stuck;
 }
 
@@ -191,6 +196,8 @@ static void assume_spelling(Assumptions *assumptions, const MacroEvent *macro)
                                         : macro->name;
     add_once(assumptions, assumptions->tests,
              arena_printf(arena, "CLRW_SAME((%s), (%s))", use, macro->text));
+    assumptions->tests_code |=
+        macro->parameters || !macro->body->len || strpbrk(macro->text, "[;=");
     assumptions->types_may_vary |=
         !macro->parameters && macro->body->len && !macro_is_number(macro);
 }
@@ -456,5 +463,8 @@ Guard assumptions_guard(Assumptions *assumptions)
     g_ptr_array_extend(guard.tests, assumptions->tests, NULL, NULL);
     if (assumptions->conditions->len)
         guard.condition = arena_join(arena, " && ", assumptions->conditions);
+    if (assumptions->branches->len)
+        guard.branches = arena_join(arena, " && ", assumptions->branches);
+    guard.tests_code = assumptions->tests_code;
     return guard;
 }

@@ -32,7 +32,10 @@ typedef struct {
     const char *obstacle;  // why there can be no guard; the other fields are then unset
     const char *condition; // for #if; NULL if there is nothing to test
     GPtrArray *tests;      // of char *: constant C expressions, which need HELPER_MACRO_TESTS
-    bool types_may_vary;   // code behind `tests` must compile even if its types are others
+    // For a rewrite that holds whatever numbers and type names the host's macros are:
+    const char *branches; // the part of `condition` that remains
+    bool tests_code;      // some of the `tests` are about more than those
+    bool types_may_vary;  // code behind `tests` must compile even if its types are others
 } Guard;
 
 Guard assumptions_guard(Assumptions *assumptions);

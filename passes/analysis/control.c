@@ -73,7 +73,7 @@ static GPtrArray *callers_of(Unit *unit, GHashTable *graph, Decl *function, GPtr
     return calls;
 }
 
-// Maps each function to the calls to it, and each body to its function.
+// Maps each function to the calls to it.
 static GHashTable *call_graph(Unit *unit)
 {
     static const char owner;
@@ -87,20 +87,11 @@ static GHashTable *call_graph(Unit *unit)
         callers_of(unit, graph, kernel, reached);
     FOR_EACH (Decl, function, reached) {
         Node *body = function_body(function);
-        if (body)
-            g_hash_table_insert(graph, body, function);
         FOR_EACH_NODE (each, body)
             if (each->kind == NODE_CALL && each->decl && !each->decl->is_builtin)
                 g_ptr_array_add(callers_of(unit, graph, each->decl, reached), each);
     }
     return graph;
-}
-
-Decl *node_function(const Node *node)
-{
-    while (node->parent)
-        node = node->parent;
-    return g_hash_table_lookup(call_graph(node->span.source->unit), node);
 }
 
 const GPtrArray *function_calls_to(Decl *function)

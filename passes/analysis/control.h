@@ -23,9 +23,7 @@ Node *node_repeater(const Node *node);
 Node *statement_next(const Node *statement);
 Node *statement_previous(const Node *statement);
 
-// The function that holds `node`, if the main file defines it or can reach it.
-Decl *node_function(const Node *node);
-// Of Node: the calls to `function` from such functions.
+// Of Node: the calls to `function` from the functions that the main file defines or can reach.
 const GPtrArray *function_calls_to(Decl *function);
 // Whether each work-group of this kernel is required to have one work-item.
 bool function_runs_alone(Decl *function);

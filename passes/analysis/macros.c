@@ -219,3 +219,38 @@ bool source_is_reread(Source *source)
 {
     return g_hash_table_contains(history_of(source->unit)->reread, source);
 }
+
+bool macro_reaches(Unit *unit, const char *name, bool (*test)(const MacroEvent *, void *),
+                   void *data)
+{
+    if (!macro_events(unit, name))
+        return false;
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_ptr_array_add(names, (void *)name);
+    FOR_EACH (char, each, names) {
+        GPtrArray *events = macro_events(unit, each);
+        if (!events || !g_hash_table_add(seen, each))
+            continue;
+        FOR_EACH (const MacroEvent, event, events) {
+            if (test(event, data))
+                return true;
+            g_ptr_array_extend(names, event->body, NULL, NULL);
+        }
+    }
+    return false;
+}
+
+static bool is_conditional(const MacroEvent *event, void *data)
+{
+    (void)data;
+    if (!event->directive)
+        return true;
+    const Directive *branch = event->directive->parent;
+    return branch && (branch->parent || !branch_is_include_guard(branch));
+}
+
+bool macro_may_change(Unit *unit, const char *name)
+{
+    return macro_reaches(unit, name, is_conditional, NULL);
+}

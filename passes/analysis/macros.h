@@ -26,6 +26,11 @@ const MacroEvent *macro_state(Unit *unit, const char *name, int time);
 // Whether a host may give this macro another body: it comes from -D, or is an #ifndef default.
 bool macro_is_parameter(const MacroEvent *event);
 bool macro_is_number(const MacroEvent *event);
+// Calls `test` on each definition of the name, and of the macros that those name, until it holds.
+bool macro_reaches(Unit *unit, const char *name, bool (*test)(const MacroEvent *, void *),
+                   void *data);
+// Whether the name is a macro that may expand to something else in another configuration.
+bool macro_may_change(Unit *unit, const char *name);
 
 // Whether this branch is an include guard, and so is taken whatever the configuration.
 bool branch_is_include_guard(const Directive *branch);

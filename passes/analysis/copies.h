@@ -1,0 +1,53 @@
+// The parts of an async copy or a wait.
+#ifndef PASSES_ANALYSIS_COPIES_H
+#define PASSES_ANALYSIS_COPIES_H
+
+#include "passes/front/unit.h"
+
+typedef enum { COPY_PLAIN, COPY_STRIDED, COPY_2D, COPY_3D } CopyShape;
+
+typedef struct {
+    CopyShape shape;
+    Node *call;
+    Node *destination, *source;
+    Node *count;  // of elements; in each line, for the 2D and 3D shapes
+    Node *stride; // of the global side, for COPY_STRIDED
+    Node *chain;  // the event argument
+    Node *event;  // the object that the result is assigned to, or NULL
+    Decl *holder; // the variable that is or holds it, or that the result initialises; or NULL
+    bool is_discarded;
+    bool is_statement; // its statement does nothing but make the copy and keep or drop its event
+    bool to_local;
+} Copy;
+
+// Where the 2D and 3D copies take the arguments that the plain copy lacks.
+enum { BLOCK_DESTINATION_OFFSET = 1, BLOCK_SOURCE_OFFSET = 3, BLOCK_ELEMENT_SIZE = 4 };
+
+// Whether `node` is a call to a built-in copy.
+bool copy_parse(const Node *node, Copy *copy);
+// Fills in what becomes of the event, for any call that returns an event.
+void copy_find_holder(const Node *call, Copy *copy);
+
+bool node_is_wait(const Node *node);
+bool node_is_barrier(const Node *node);
+bool statement_is_barrier(const Node *statement);
+// The variable `e`, if the statement is `wait_group_events(1, &e);`; otherwise NULL.
+Decl *statement_waits_for(const Node *statement);
+// The event variable whose address a wait is given, or NULL. `*is_whole` tells that the list
+// starts at its first element.
+Decl *wait_holder(const Node *wait, bool *is_whole);
+// The Space bits that a barrier orders.
+unsigned barrier_spaces(const Node *barrier);
+// Whether it is a literal zero, whatever its casts.
+bool node_is_zero(const Node *node);
+bool type_holds_events(const Type *type);
+
+enum { HAS_COPY = 1 << 0, HAS_WAIT = 1 << 1, HAS_EVENT = 1 << 2, HAS_BARRIER = 1 << 3 };
+// Which of those it has, itself or in the functions that it calls.
+unsigned node_async_parts(const Node *node);
+
+// Of Decl: the main file's functions that have events or waits. Other files are not lifted unless
+// they could matter.
+const GPtrArray *unit_async_functions(Unit *unit);
+
+#endif

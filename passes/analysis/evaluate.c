@@ -1,0 +1,413 @@
+// The machine's expressions.
+#include "passes/analysis/assumptions.h"
+#include "passes/analysis/control.h"
+#include "passes/analysis/copies.h"
+#include "passes/analysis/effects.h"
+#include "passes/analysis/macros.h"
+#include "passes/analysis/memory.h"
+
+#include <string.h>
+
+// Residues up to this modulus pick buffers and events, so each gets a path of its own.
+enum { RESIDUE_LIMIT = 4 };
+
+static bool is_integer(const Type *type)
+{
+    return type->kind == TYPE_INTEGER || type->kind == TYPE_BOOL;
+}
+
+static int64_t pointer_step(const Type *pointer)
+{
+    return MAX(pointer->element->size, 1);
+}
+
+static Value opaque(Machine *machine, const char *name, Value a, Value b, const Type *type)
+{
+    return value_symbol(machine->symbols, SYMBOL_FREE, g_intern_string(name), a, b, type);
+}
+
+static Value wrap(Machine *machine, Value value, const Type *type)
+{
+    if (type->kind == TYPE_BOOL)
+        return value_truth(machine->symbols, value);
+    if (type->kind != TYPE_INTEGER || type->size >= 8)
+        return value;
+    int64_t low, high;
+    type_bounds(type, &low, &high);
+    if (value->count == 0) {
+        uint64_t wrapped = ((uint64_t)value->low - (uint64_t)low) & (uint64_t)(high - low);
+        return value_constant(machine->symbols, (int64_t)wrapped + low);
+    }
+    if (type->size == 4)
+        return value;
+    Interval range = facts_bounds(machine->symbols, machine->facts, value);
+    if (range.low >= low && range.high <= high)
+        return value;
+    return opaque(machine, "narrow", value, value_constant(machine->symbols, high), type);
+}
+
+static Value convert(Machine *machine, Value value, const Type *from, const Type *to)
+{
+    bool from_number = is_integer(from) || from->kind == TYPE_POINTER;
+    if (to->kind == TYPE_EVENT || to->kind == TYPE_POINTER || (is_integer(to) && from_number))
+        return wrap(machine, value, to);
+    return opaque(machine, to->spelling, value, NULL, to);
+}
+
+static Location locate(Machine *machine, const Node *object)
+{
+    Symbols *symbols = machine->symbols;
+    const Node *base = object->kid_count > 0 ? object->kids[0] : NULL;
+    if (object->kind == NODE_VARIABLE)
+        return (Location){.address = memory_address_of(machine, object->decl)};
+    if (!base || object->kind == NODE_COMPOUND || object->kind == NODE_OTHER) {
+        FOR_EACH_KID (kid, object)
+            machine_evaluate(machine, kid);
+        return (Location){.address = value_fresh(symbols, NULL)};
+    }
+    Location where = node_is_object(base) ? locate(machine, base)
+                                          : (Location){.address = machine_evaluate(machine, base)};
+    if (object->kind == NODE_MEMBER) {
+        where.address = value_offset(symbols, where.address, object->field->offset);
+    } else if (object->kind == NODE_SUBSCRIPT) {
+        if (node_skip_parens(base)->kind == NODE_DECAY) {
+            where.array = where.address;
+            where.array_size = node_skip_parens(base)->kids[0]->type->size;
+        }
+        Value index = machine_evaluate(machine, object->kids[1]);
+        where.address = value_add(symbols, where.address, index, MAX(object->type->size, 1));
+    }
+    return where;
+}
+
+static void observe_access(Machine *machine, const Node *node, Location where, const Type *type,
+                           bool writes)
+{
+    if (machine->observer && type->space != SPACE_PRIVATE && type->space != SPACE_CONSTANT)
+        machine->observer->access(machine, node, where, MAX(type->size, 1), writes);
+}
+
+// A member or lanes of a value, known by how they are written.
+static Value part_of(Machine *machine, const Node *node, Value whole)
+{
+    if (!node_is_exact(node) || node->kid_count > 1)
+        return value_fresh(machine->symbols, node->type);
+    return opaque(machine, span_text(node->span), whole, NULL, node->type);
+}
+
+static Value load(Machine *machine, const Node *object, Location where)
+{
+    object = node_skip_parens(object);
+    observe_access(machine, object, where, object->type, false);
+    if (object->kind != NODE_LANES)
+        return memory_load(machine, where.address, object->type);
+    return part_of(machine, object, memory_load(machine, where.address, object->kids[0]->type));
+}
+
+static void store(Machine *machine, const Node *update, Location where, Value value)
+{
+    const Node *object = node_skip_parens(update->kids[0]);
+    observe_access(machine, object, where, object->type, true);
+    Value old =
+        object->type->kind == TYPE_EVENT ? memory_load(machine, where.address, object->type) : NULL;
+    if (object->kind == NODE_LANES)
+        memory_fill(machine, where.address, FILL_UNKNOWN);
+    else
+        memory_store(machine, where.address, object->type, value);
+    if (old && machine->observer)
+        machine->observer->overwrite_event(machine, update, old);
+}
+
+// Settles a small residue of a value that the group shares, and with it those of its neighbours.
+static Value split_residue(Machine *machine, const Node *node, Value value, int64_t modulus)
+{
+    Symbols *symbols = machine->symbols;
+    int64_t residue = value->low % modulus;
+    for (int i = 0; i < value->count; i++) {
+        int64_t scale = value->terms[i].scale % modulus, own = 0;
+        Value symbol = linear_atom(symbols->arena, value->terms[i].atom);
+        Value rest = value_operate(symbols, OP_REM, symbol, value_constant(symbols, modulus));
+        machine->facts =
+            facts_assume(symbols, machine->facts,
+                         value_operate(symbols, OP_LT, rest, value_constant(symbols, 0)), false);
+        while (scale != 0 && own < modulus - 1 &&
+               machine_decide(machine, value_offset(symbols, rest, -own), node))
+            own++;
+        residue += scale * own;
+    }
+    return value_constant(symbols, (residue % modulus + modulus) % modulus);
+}
+
+static Value operate(Machine *machine, const Node *node, Value a, Value b)
+{
+    Symbols *symbols = machine->symbols;
+    const Type *left = node->kids[0]->type;
+    const Type *right = node->kid_count > 1 ? node->kids[1]->type : NULL;
+    bool adds = node->op == OP_ADD || node->op == OP_SUB;
+    bool right_points = right && right->kind == TYPE_POINTER;
+    if (left->kind == TYPE_POINTER && !right_points && adds)
+        return value_add(symbols, a, b, pointer_step(left) * (node->op == OP_ADD ? 1 : -1));
+    if (right_points && node->op == OP_ADD)
+        return value_add(symbols, b, a, pointer_step(right));
+    if (right_points && adds)
+        return value_operate(symbols, OP_DIV, value_add(symbols, a, b, -1),
+                             value_constant(symbols, pointer_step(right)));
+    if (!right_points && (!is_integer(left) || (right && !is_integer(right))))
+        return opaque(machine, operator_text(node->op), a, b, node->type);
+
+    bool orders = node->op >= OP_LT && node->op <= OP_GE;
+    if (orders && !left->is_signed && a->count == 0 && b->count == 0 && (a->low ^ b->low) < 0)
+        return value_operate(symbols, node->op, b, a);
+    int64_t modulus = b->count > 0                                         ? 0
+                      : node->op == OP_REM                                 ? b->low
+                      : node->op == OP_AND && (b->low == 1 || b->low == 3) ? b->low + 1
+                                                                           : 0;
+    if (modulus > 1 && modulus <= RESIDUE_LIMIT && a->count > 0 && !value_varies(a) &&
+        machine->observer && machine->plain_depth == 0)
+        return split_residue(machine, node, a, modulus);
+    return wrap(machine, value_operate(symbols, node->op, a, b), node->type);
+}
+
+static Value update(Machine *machine, const Node *node)
+{
+    Value operand = node->kind == NODE_ASSIGN ? machine_evaluate(machine, node->kids[1])
+                                              : value_constant(machine->symbols, 1);
+    Location where = locate(machine, node->kids[0]);
+    Value old = node->op == OP_NONE ? NULL : load(machine, node->kids[0], where);
+    Value value = old ? operate(machine, node, old, operand) : operand;
+    store(machine, node, where, value);
+    return node->is_postfix && old ? old : value;
+}
+
+static Value unary(Machine *machine, const Node *node)
+{
+    Symbols *symbols = machine->symbols;
+    Value value = machine_evaluate(machine, node->kids[0]);
+    if (!is_integer(node->type))
+        return opaque(machine, operator_text(node->op), value, NULL, node->type);
+    if (node->op == OP_NOT)
+        return value_not(symbols, value);
+    if (node->op == OP_PLUS)
+        return value;
+    Value from = value_constant(symbols, node->op == OP_COMPLEMENT ? -1 : 0);
+    return wrap(machine, value_add(symbols, from, value, -1), node->type);
+}
+
+static Value work_item(Machine *machine, const Node *call, Value dimension)
+{
+    Symbols *symbols = machine->symbols;
+    const char *name = call->decl->name;
+    int64_t sizes[3];
+    bool is_required = dimension && dimension->count == 0 && dimension->low >= 0 &&
+                       dimension->low < 3 && function_required_group_size(machine->entry, sizes);
+    Value item = value_symbol(symbols, SYMBOL_ITEM, NULL, dimension, NULL, call->type);
+    Value group = value_symbol(symbols, SYMBOL_GROUP, NULL, dimension, NULL, call->type);
+    Value size =
+        is_required
+            ? value_constant(symbols, sizes[dimension->low])
+            : value_offset(symbols, opaque(machine, "size", dimension, NULL, call->type), 1);
+    if (is_required && sizes[dimension->low] == 1)
+        item = value_constant(symbols, 0);
+    else if (is_required)
+        machine->facts =
+            facts_assume(symbols, machine->facts, value_operate(symbols, OP_LT, item, size), true);
+    if (strcmp(name, "get_local_id") == 0 || strcmp(name, "get_local_linear_id") == 0)
+        return item;
+    if (strcmp(name, "get_group_id") == 0)
+        return group;
+    if (strcmp(name, "get_local_size") == 0)
+        return size;
+    if (strcmp(name, "get_global_id") == 0)
+        return value_add(symbols, value_operate(symbols, OP_MUL, group, size), item, 1);
+    Value other = opaque(machine, name, dimension, NULL, call->type);
+    return strstr(name, "_size") || strstr(name, "_num_") ? value_offset(symbols, other, 1) : other;
+}
+
+static Value extreme(Machine *machine, const Node *call, Value a, Value b, bool is_least)
+{
+    Symbols *symbols = machine->symbols;
+    if (facts_at_most(symbols, machine->facts, a, b))
+        return is_least ? a : b;
+    if (facts_at_most(symbols, machine->facts, b, a))
+        return is_least ? b : a;
+    Value result = opaque(machine, call->decl->name, a, b, call->type);
+    for (int i = 0; i < 2; i++) {
+        Value beyond = value_operate(symbols, is_least ? OP_GT : OP_LT, result, i == 0 ? a : b);
+        machine->facts = facts_assume(symbols, machine->facts, beyond, false);
+    }
+    // Nor does it pass a bound that both of them keep.
+    Interval x = facts_bounds(symbols, machine->facts, a),
+             y = facts_bounds(symbols, machine->facts, b);
+    Value edge = value_constant(symbols, is_least ? MIN(x.low, y.low) : MAX(x.high, y.high));
+    Value past = value_operate(symbols, is_least ? OP_LT : OP_GT, result, edge);
+    machine->facts = facts_assume(symbols, machine->facts, past, false);
+    return result;
+}
+
+static Value pure_call(Machine *machine, const Node *call, const Value *arguments)
+{
+    Symbols *symbols = machine->symbols;
+    if (is_integer(call->type) && call->kid_count >= 2) {
+        if (node_calls(call, "min") || node_calls(call, "max"))
+            return extreme(machine, call, arguments[0], arguments[1], node_calls(call, "min"));
+        if (node_calls(call, "mul24"))
+            return value_operate(symbols, OP_MUL, arguments[0], arguments[1]);
+        if (node_calls(call, "mad24"))
+            return value_add(symbols, value_operate(symbols, OP_MUL, arguments[0], arguments[1]),
+                             arguments[2], 1);
+    }
+    Value rest = NULL;
+    for (int i = 1; i < call->kid_count; i++)
+        rest = opaque(machine, ",", rest, arguments[i], NULL);
+    return opaque(machine, call->decl->name, arguments[0], rest, call->type);
+}
+
+static Value memory_call(Machine *machine, const Node *call, const Value *arguments, bool writes)
+{
+    FOR_EACH_KID (kid, call) {
+        if (kid->type->kind != TYPE_POINTER)
+            continue;
+        Location where = {.address = arguments[kid->position]};
+        const char *name = call->decl->name;
+        int64_t size = pointer_step(kid->type);
+        if (g_str_has_prefix(name, "vload") || g_str_has_prefix(name, "vstore")) {
+            const char *digits = strpbrk(name, "123456789");
+            size *= digits ? g_ascii_strtoll(digits, NULL, 10) : 1;
+            where.address =
+                value_add(machine->symbols, where.address, arguments[kid->position - 1], size);
+        }
+        if (machine->observer)
+            machine->observer->access(machine, call, where, size, writes);
+        if (writes)
+            memory_fill(machine, where.address, FILL_UNKNOWN);
+    }
+    return value_fresh(machine->symbols, call->type);
+}
+
+static Value call(Machine *machine, const Node *node)
+{
+    Value *arguments = ARENA_ARRAY(machine->symbols->arena, Value, node->kid_count + 1);
+    FOR_EACH_KID (kid, node)
+        arguments[kid->position] = machine_evaluate(machine, kid);
+    BuiltinKind kind = builtin_kind(node);
+    if (kind == BUILTIN_WORK_ITEM)
+        return work_item(machine, node, arguments[0]);
+    if (kind == BUILTIN_PURE)
+        return pure_call(machine, node, arguments);
+    if (kind == BUILTIN_LOAD || kind == BUILTIN_STORE || kind == BUILTIN_ATOMIC ||
+        (kind == BUILTIN_FENCE && !node_calls(node, "async_work_group_copy_fence")))
+        return memory_call(machine, node, arguments, kind != BUILTIN_LOAD);
+    Value result = machine->observer ? machine_call(machine, node, arguments) : NULL;
+    return result ? result : value_fresh(machine->symbols, node->type);
+}
+
+static Value unmodelled(Machine *machine, const Node *node)
+{
+    FOR_EACH_KID (kid, node) {
+        if (node_is_statement(kid) && (node_async_parts(kid) & HAS_EVENT))
+            machine_give_up(machine, node);
+        else if (node_is_object(kid))
+            memory_fill(machine, locate(machine, kid).address, FILL_UNKNOWN);
+        else if (!node_is_statement(kid))
+            machine_evaluate(machine, kid);
+    }
+    return value_fresh(machine->symbols, node->type);
+}
+
+static Value number(Machine *machine, const Node *literal)
+{
+    Value value = value_constant(machine->symbols, literal->value);
+    const Span *invocation = machine->opens_macros && !literal->starts_in_text
+                                 ? source_invocation_at(literal->span.source, literal->span.begin)
+                                 : NULL;
+    if (!invocation || (literal->value <= 1 && !node_is_free_number(literal)))
+        return value;
+    const char *name = source_code_after(literal->written.source, literal->written.begin)->text;
+    if (!macro_may_change(invocation->source->unit, name))
+        return value;
+    Value open = opaque(machine, name, value, NULL, NULL);
+    Value is_small = value_operate(machine->symbols, OP_LT, open,
+                                   value_constant(machine->symbols, MIN(literal->value, 1)));
+    machine->facts = facts_assume(machine->symbols, machine->facts, is_small, false);
+    return open;
+}
+
+Value machine_evaluate(Machine *machine, const Node *node)
+{
+    machine->steps++;
+    if (node_is_object(node))
+        return load(machine, node, locate(machine, node));
+    switch (node->kind) {
+    case NODE_INTEGER:
+        return number(machine, node);
+    case NODE_SIZEOF:
+        return value_constant(machine->symbols, node->value);
+    case NODE_FLOAT: {
+        int64_t bits;
+        memcpy(&bits, &node->real, sizeof bits);
+        return opaque(machine, "float", value_constant(machine->symbols, bits), NULL, NULL);
+    }
+    case NODE_PAREN:
+    case NODE_LOAD:
+        return machine_evaluate(machine, node->kids[0]);
+    case NODE_DECAY:
+    case NODE_ADDRESS:
+        return locate(machine, node->kids[0]).address;
+    case NODE_CONVERT:
+    case NODE_CAST:
+        return convert(machine, machine_evaluate(machine, node->kids[0]), node->kids[0]->type,
+                       node->type);
+    case NODE_MEMBER:
+    case NODE_LANES:
+        return part_of(machine, node, machine_evaluate(machine, node->kids[0]));
+    case NODE_UNARY:
+        return unary(machine, node);
+    case NODE_BINARY: {
+        if (node->op == OP_LOGICAL_AND || node->op == OP_LOGICAL_OR)
+            return machine_short_circuit(machine, node);
+        Value a = machine_evaluate(machine, node->kids[0]);
+        Value b = machine_evaluate(machine, node->kids[1]);
+        return node->op == OP_COMMA ? b : operate(machine, node, a, b);
+    }
+    case NODE_ASSIGN:
+    case NODE_INCREMENT:
+        return update(machine, node);
+    case NODE_CHOICE:
+        return machine_choose_arm(machine, node);
+    case NODE_CALL:
+        return call(machine, node);
+    default:
+        return unmodelled(machine, node);
+    }
+}
+
+static void initialise(Machine *machine, Value address, const Type *type, const Node *initialiser)
+{
+    if (initialiser->kind != NODE_LIST || type->kind != TYPE_ARRAY) {
+        memory_store(machine, address, type, machine_evaluate(machine, initialiser));
+        return;
+    }
+    FOR_EACH_KID (kid, initialiser) {
+        Value element =
+            value_offset(machine->symbols, address, kid->position * type->element->size);
+        initialise(machine, element, type->element, kid);
+        if (kid->kind == NODE_OTHER)
+            memory_fill(machine, address, FILL_UNKNOWN);
+    }
+}
+
+void machine_run_simple(Machine *machine, const Node *statement)
+{
+    FOR_EACH_KID (kid, statement) {
+        if (kid->kind != NODE_DEFINE) {
+            machine_evaluate(machine, kid);
+            continue;
+        }
+        Value address = memory_address_of(machine, kid->decl);
+        const Node *initialiser = kid->kids[0];
+        bool is_list = initialiser && initialiser->kind == NODE_LIST;
+        memory_fill(machine, address, is_list ? FILL_ZERO : FILL_UNSET);
+        if (initialiser)
+            initialise(machine, address, kid->decl->type, initialiser);
+    }
+}

@@ -1,0 +1,278 @@
+#include "passes/analysis/facts.h"
+
+#include <stdlib.h>
+
+// Numbers beyond this count as unbounded, which keeps sums and products from overflowing.
+#define LARGE (INT64_C(1) << 40)
+
+static const Interval anything = {INT64_MIN, INT64_MAX};
+
+static bool is_large(int64_t number)
+{
+    return number <= -LARGE || number >= LARGE;
+}
+
+static Interval meet(Interval a, Interval b)
+{
+    return (Interval){MAX(a.low, b.low), MIN(a.high, b.high)};
+}
+
+// One end of a + scale * b.
+static int64_t bound_sum(int64_t a, int64_t b, int64_t scale, int64_t unbounded)
+{
+    int64_t product;
+    if (is_large(a) || is_large(b) || __builtin_mul_overflow(b, scale, &product) ||
+        is_large(product))
+        return unbounded;
+    return a + product;
+}
+
+static Interval add_scaled(Interval a, Interval b, int64_t scale)
+{
+    return (Interval){bound_sum(a.low, scale > 0 ? b.low : b.high, scale, INT64_MIN),
+                      bound_sum(a.high, scale > 0 ? b.high : b.low, scale, INT64_MAX)};
+}
+
+static Interval truth_range(Answer answer)
+{
+    return (Interval){answer == ANSWER_YES, answer != ANSWER_NO};
+}
+
+static Interval product_range(Interval a, Interval b)
+{
+    if (a.low == a.high || b.low == b.high) {
+        int64_t scale = a.low == a.high ? a.low : b.low;
+        Interval zero = {0, 0};
+        return scale == 0 ? zero : add_scaled(zero, a.low == a.high ? b : a, scale);
+    }
+    if (a.low < 0 || b.low < 0)
+        return anything;
+    return (Interval){bound_sum(0, a.low, b.low, 0), bound_sum(0, a.high, b.high, INT64_MAX)};
+}
+
+static Interval quotient_range(Interval a, int64_t divisor)
+{
+    return (Interval){is_large(a.low) ? INT64_MIN : a.low / divisor,
+                      is_large(a.high) ? INT64_MAX : a.high / divisor};
+}
+
+static Value replace_pinned(const Symbol *symbol, void *data);
+
+typedef struct {
+    Symbols *symbols;
+    const Facts *facts;
+} Context;
+
+static Interval operation_range(Symbols *symbols, const Facts *facts, const Symbol *symbol)
+{
+    if (symbol->op == OP_EQ) {
+        Answer nonzero = facts_decide(symbols, facts, symbol->a);
+        return truth_range(nonzero == ANSWER_UNKNOWN ? nonzero : (Answer)(nonzero == ANSWER_NO));
+    }
+    Interval a = facts_bounds(symbols, facts, symbol->a);
+    if (symbol->op == OP_LT)
+        return (Interval){a.high < 0, a.low < 0};
+    Interval b = facts_bounds(symbols, facts, symbol->b);
+    if (a.low == a.high && b.low == b.high) {
+        Value exact = value_operate(symbols, symbol->op, value_constant(symbols, a.low),
+                                    value_constant(symbols, b.low));
+        return exact->count == 0 ? (Interval){exact->low, exact->low} : anything;
+    }
+    bool by_constant = b.low == b.high && b.low > 0;
+    switch (symbol->op) {
+    case OP_LOGICAL_AND:
+        return (Interval){a.low > 0 && b.low > 0, a.high > 0 && b.high > 0};
+    case OP_MUL:
+        return product_range(a, b);
+    case OP_DIV:
+        return by_constant ? quotient_range(a, b.low) : anything;
+    case OP_SHR:
+        return by_constant && b.low < 32 && a.low >= 0 ? quotient_range(a, INT64_C(1) << b.low)
+                                                       : anything;
+    case OP_REM:
+        return by_constant ? (Interval){a.low >= 0 ? 0 : 1 - b.low, b.low - 1} : anything;
+    case OP_AND:
+        return b.low >= 0 ? (Interval){0, b.high} : anything;
+    default:
+        return anything;
+    }
+}
+
+static Interval trim(Interval range, const Facts *facts, Value form)
+{
+    for (bool moved = true; moved && range.low <= range.high;) {
+        Interval before = range;
+        for (const Facts *fact = facts; fact; fact = fact->next) {
+            if (!linear_same_terms(fact->form, form))
+                continue;
+            if (!fact->is_outside)
+                range = meet(range, fact->range);
+            else if (range.low == fact->range.low)
+                range.low++;
+            else if (range.high == fact->range.low)
+                range.high--;
+        }
+        moved = range.low != before.low || range.high != before.high;
+    }
+    return range;
+}
+
+static Interval symbol_range(Symbols *symbols, const Facts *facts, const Symbol *symbol)
+{
+    Interval range = {symbol->atom.low, symbol->atom.high};
+    if (symbol->kind == SYMBOL_OPERATION && symbol->weight <= SYMBOL_WEIGHT_LIMIT)
+        range = meet(range, operation_range(symbols, facts, symbol));
+    Linear alone = {.count = 1, .terms = &(Term){&symbol->atom, 1}};
+    return trim(range, facts, &alone);
+}
+
+static Interval termwise(Symbols *symbols, const Facts *facts, Value value)
+{
+    Interval sum = {value->low, value->low};
+    for (int i = 0; i < value->count; i++)
+        sum = add_scaled(sum, symbol_range(symbols, facts, term_symbol(value, i)),
+                         value->terms[i].scale);
+    return sum;
+}
+
+// Whether `value` holds every term of `form`, all times one `*scale`.
+static bool holds_multiple(Value value, Value form, int64_t *scale)
+{
+    *scale = linear_scale_of(value, form->terms[0].atom) / form->terms[0].scale;
+    for (int i = 0; i < form->count; i++)
+        if (*scale == 0 || is_large(*scale) ||
+            linear_scale_of(value, form->terms[i].atom) != *scale * form->terms[i].scale)
+            return false;
+    return true;
+}
+
+Interval facts_bounds(Symbols *symbols, const Facts *facts, Value value)
+{
+    Interval range = termwise(symbols, facts, value);
+    int64_t scale;
+    for (const Facts *fact = facts; fact && value->count > 1; fact = fact->next) {
+        if (fact->form->count < 2 || !holds_multiple(value, fact->form, &scale))
+            continue;
+        Interval rest = termwise(symbols, facts, value_add(symbols, value, fact->form, -scale));
+        range = meet(range, add_scaled(rest, trim(anything, facts, fact->form), scale));
+    }
+    return range;
+}
+
+// Writes `value` as scale * form + constant, with the smallest form that starts positive.
+static Value normal_form(Symbols *symbols, Value value, int64_t *scale)
+{
+    int64_t divisor = 0;
+    for (int i = 0; i < value->count; i++) {
+        if (value->terms[i].scale > INT16_MAX * 256 || value->terms[i].scale < INT16_MIN * 256)
+            return NULL;
+        for (int64_t other = llabs(value->terms[i].scale); other != 0;) {
+            int64_t rest = divisor % other;
+            divisor = other;
+            other = rest;
+        }
+    }
+    if (divisor == 0 || is_large(value->low))
+        return NULL;
+    *scale = value->terms[0].scale > 0 ? divisor : -divisor;
+    Value form = value_constant(symbols, 0);
+    for (int i = 0; i < value->count; i++)
+        form = value_add(symbols, form, linear_atom(symbols->arena, value->terms[i].atom),
+                         value->terms[i].scale / *scale);
+    return form;
+}
+
+Answer facts_decide(Symbols *symbols, const Facts *facts, Value value)
+{
+    Interval range = facts_bounds(symbols, facts, value);
+    if (range.low > 0 || range.high < 0)
+        return ANSWER_YES;
+    if (range.low == range.high)
+        return ANSWER_NO;
+    int64_t scale;
+    Value form = normal_form(symbols, value, &scale);
+    if (form && value->low % scale != 0)
+        return ANSWER_YES;
+    for (const Facts *fact = facts; form && fact; fact = fact->next)
+        if (fact->is_outside && fact->range.low == -value->low / scale &&
+            linear_same_terms(fact->form, form))
+            return ANSWER_YES;
+    return ANSWER_UNKNOWN;
+}
+
+bool facts_constant(Symbols *symbols, const Facts *facts, Value value, int64_t *number)
+{
+    Interval range = facts_bounds(symbols, facts, value);
+    *number = range.low;
+    return range.low == range.high;
+}
+
+static Value replace_pinned(const Symbol *symbol, void *data)
+{
+    const Context *context = data;
+    Interval range = symbol_range(context->symbols, context->facts, symbol);
+    return range.low == range.high ? value_constant(context->symbols, range.low) : NULL;
+}
+
+bool facts_at_most(Symbols *symbols, const Facts *facts, Value a, Value b)
+{
+    Value gap = value_add(symbols, b, a, -1);
+    if (facts_bounds(symbols, facts, gap).low >= 0)
+        return true;
+    gap = value_replace(symbols, gap, replace_pinned, &(Context){symbols, facts});
+    return facts_bounds(symbols, facts, gap).low >= 0;
+}
+
+static int64_t floor_divide(int64_t a, int64_t b)
+{
+    return a / b - (a % b != 0 && (a < 0) != (b < 0));
+}
+
+typedef enum { IS_NEGATIVE, IS_ZERO, IS_NOT_ZERO } Relation;
+
+static const Facts *add_fact(Symbols *symbols, const Facts *facts, Value value, Relation relation)
+{
+    int64_t scale;
+    Value form = normal_form(symbols, value, &scale);
+    if (!form)
+        return facts;
+    Facts *fact = ARENA_NEW(symbols->arena, Facts);
+    int64_t zero = -value->low / scale, edge = -1 - value->low;
+    *fact = (Facts){form, {zero, zero}, relation == IS_NOT_ZERO, facts};
+    if (relation == IS_NEGATIVE)
+        fact->range = scale > 0 ? (Interval){INT64_MIN, floor_divide(edge, scale)}
+                                : (Interval){-floor_divide(edge, -scale), INT64_MAX};
+    return fact;
+}
+
+const Facts *facts_assume(Symbols *symbols, const Facts *facts, Value value, bool truth)
+{
+    if (facts_decide(symbols, facts, value) != ANSWER_UNKNOWN)
+        return facts;
+    const Symbol *symbol = term_symbol(value, 0);
+    bool is_test = symbol->op == OP_LT || symbol->op == OP_EQ || symbol->op == OP_LOGICAL_AND;
+    if (value->count > 1 || !is_test || symbol->weight > SYMBOL_WEIGHT_LIMIT)
+        return add_fact(symbols, facts, value, truth ? IS_NOT_ZERO : IS_ZERO);
+    bool holds = truth == (value->low == 0);
+    if (symbol->op == OP_EQ)
+        return facts_assume(symbols, facts, symbol->a, !holds);
+    if (symbol->op == OP_LT) {
+        Value reverse = value_add(symbols, value_constant(symbols, -1), symbol->a, -1);
+        return add_fact(symbols, facts, holds ? symbol->a : reverse, IS_NEGATIVE);
+    }
+    if (!holds)
+        return add_fact(symbols, facts, value, truth ? IS_NOT_ZERO : IS_ZERO);
+    return facts_assume(symbols, facts_assume(symbols, facts, symbol->a, true), symbol->b, true);
+}
+
+bool facts_consistent(Symbols *symbols, const Facts *facts)
+{
+    for (const Facts *fact = facts; fact; fact = fact->next) {
+        if (fact->form->count == 1 && term_symbol(fact->form, 0)->kind != SYMBOL_OPERATION)
+            continue;
+        Interval range = trim(termwise(symbols, facts, fact->form), facts, fact->form);
+        if (range.low > range.high)
+            return false;
+    }
+    return true;
+}

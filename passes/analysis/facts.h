@@ -1,0 +1,34 @@
+// What the branches taken so far say about symbolic values.
+#ifndef PASSES_ANALYSIS_FACTS_H
+#define PASSES_ANALYSIS_FACTS_H
+
+#include "passes/analysis/symbols.h"
+
+// INT64_MIN and INT64_MAX stand for no bound. It is empty if low > high.
+typedef struct {
+    int64_t low, high;
+} Interval;
+
+// That `form` lies in `range`, or outside it. Lists share their tails; NULL knows nothing.
+typedef struct Facts {
+    Value form;
+    Interval range;
+    bool is_outside;
+    const struct Facts *next;
+} Facts;
+
+typedef enum { ANSWER_NO, ANSWER_YES, ANSWER_UNKNOWN } Answer;
+
+Interval facts_bounds(Symbols *symbols, const Facts *facts, Value value);
+// Whether the value is not zero.
+Answer facts_decide(Symbols *symbols, const Facts *facts, Value value);
+bool facts_constant(Symbols *symbols, const Facts *facts, Value value, int64_t *number);
+// Whether a <= b for certain.
+bool facts_at_most(Symbols *symbols, const Facts *facts, Value a, Value b);
+
+// Adds that the value is not zero, or that it is.
+const Facts *facts_assume(Symbols *symbols, const Facts *facts, Value value, bool truth);
+// Whether no fact is known to contradict the others.
+bool facts_consistent(Symbols *symbols, const Facts *facts);
+
+#endif

@@ -1,0 +1,130 @@
+#include "passes/analysis/overlap.h"
+
+enum { WITNESS_COUNT = 3 };
+
+typedef struct {
+    Symbols *symbols;
+    const Facts *facts;
+    int choice; // the first work-item, the second or the last
+} Witness;
+
+static Value pick(const Symbol *symbol, void *data)
+{
+    const Witness *witness = data;
+    if (symbol->kind == SYMBOL_DATA && symbol->varies)
+        return value_constant(witness->symbols, 0);
+    if (symbol->kind != SYMBOL_ITEM && symbol->kind != SYMBOL_GROUP)
+        return NULL;
+    Interval range = facts_bounds(witness->symbols, witness->facts,
+                                  linear_atom(witness->symbols->arena, &symbol->atom));
+    int64_t id = range.low;
+    if (symbol->kind == SYMBOL_ITEM && witness->choice == 1 && range.low < range.high)
+        id++;
+    else if (symbol->kind == SYMBOL_ITEM && witness->choice == 2 && range.high != INT64_MAX)
+        id = range.high;
+    return value_constant(witness->symbols, id);
+}
+
+// Whether the fact may hold only for work-items further up, as `id >= count` does.
+static bool excludes_low_items(const Facts *fact)
+{
+    for (int i = 0; i < fact->form->count; i++) {
+        bool rises = fact->form->terms[i].scale > 0;
+        if (term_symbol(fact->form, i)->varies &&
+            (rises ? fact->range.low != INT64_MIN : fact->range.high != INT64_MAX))
+            return true;
+    }
+    return false;
+}
+
+static bool arrives(Witness *witness, bool may_guess)
+{
+    for (const Facts *fact = witness->facts; fact; fact = fact->next) {
+        if (!value_varies(fact->form))
+            continue;
+        Value form = value_replace(witness->symbols, fact->form, pick, witness);
+        bool is_within = form->low >= fact->range.low && form->low <= fact->range.high;
+        if (form->count == 0 ? is_within == fact->is_outside
+                             : !may_guess && !fact->is_outside && excludes_low_items(fact))
+            return false;
+    }
+    return true;
+}
+
+static bool is_before(Symbols *symbols, const Facts *facts, Value start, Value size, Value other)
+{
+    return facts_at_most(symbols, facts, value_add(symbols, start, size, 1), other);
+}
+
+static bool covers(Symbols *symbols, const Region *copied, const Facts *facts, Value start,
+                   int64_t size)
+{
+    Value end = value_add(symbols, copied->where.address, copied->size, 1);
+    return size > 0 && facts_at_most(symbols, facts, copied->where.address, start) &&
+           facts_at_most(symbols, facts, value_offset(symbols, start, size), end);
+}
+
+static bool shown_by(Witness *witness, const Region *copied, const Region *touched)
+{
+    Symbols *symbols = witness->symbols;
+    Value gap = value_add(symbols, touched->where.address, copied->where.address, -1);
+    gap = value_replace(symbols, gap, pick, witness);
+    Value size = value_replace(symbols, copied->size, pick, witness);
+    Value zero = value_constant(symbols, 0);
+    int64_t offset;
+    if (!arrives(witness, size->count == 0 && gap->count > 0) ||
+        is_before(symbols, witness->facts, gap, touched->size, zero) ||
+        facts_at_most(symbols, witness->facts, size, gap))
+        return false;
+    if (facts_constant(symbols, witness->facts, gap, &offset)) {
+        // A copy of unknown length is taken to reach its first few elements, and no further.
+        enum { NEAR = 16 };
+        bool is_whole_root = copied->where.address->count == 1 && copied->where.address->low == 0;
+        if (offset >= 0 &&
+            (offset < NEAR || (is_whole_root && value_varies(touched->where.address) &&
+                               touched->where.address->low < NEAR)))
+            return true;
+    }
+    return facts_at_most(symbols, witness->facts, value_constant(symbols, 1),
+                         value_add(symbols, gap, touched->size, 1)) &&
+           facts_at_most(symbols, witness->facts, value_offset(symbols, gap, 1), size);
+}
+
+// `count - 1 - id`, and the like: the last element of a copy of unknown length.
+static bool is_at_end(Witness *witness, const Region *copied, const Region *touched)
+{
+    Symbols *symbols = witness->symbols;
+    Value end = value_add(symbols, copied->where.address, copied->size, 1);
+    Value rest = value_add(symbols, end, touched->where.address, -1);
+    return arrives(witness, false) &&
+           linear_equal(value_replace(symbols, rest, pick, witness), touched->size);
+}
+
+bool regions_clash(Symbols *symbols, const Region *copied, const Region *touched)
+{
+    const Symbol *root = value_root(copied->where.address);
+    const Facts *facts = touched->facts;
+    Value start = copied->where.address, address = touched->where.address;
+    if (!root || root != value_root(address) ||
+        facts_at_most(symbols, facts, copied->size, value_constant(symbols, 0)) ||
+        facts_at_most(symbols, facts, touched->size, value_constant(symbols, 0)) ||
+        is_before(symbols, facts, start, copied->size, address) ||
+        is_before(symbols, facts, address, touched->size, start))
+        return false;
+    if (root->kind == SYMBOL_ADDRESS &&
+        covers(symbols, copied, facts, linear_atom(symbols->arena, &root->atom),
+               ((const Decl *)root->key)->type->size))
+        return true;
+    if (touched->where.array &&
+        covers(symbols, copied, facts, touched->where.array, touched->where.array_size))
+        return true;
+    for (int choice = 0; choice < WITNESS_COUNT; choice++) {
+        Witness witness = {symbols, facts, choice};
+        // The second work-item stands in only for a first that does not get here.
+        if (choice == 1 && arrives(&(Witness){symbols, facts, 0}, false))
+            continue;
+        if (shown_by(&witness, copied, touched) || is_at_end(&witness, copied, touched))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,18 @@
+// Whether an access meets the memory of a copy, well enough to report it.
+//
+// Distinct roots are distinct buffers. Where the addresses leave it open, the first work-item that
+// gets there in the first group must show it.
+#ifndef PASSES_ANALYSIS_OVERLAP_H
+#define PASSES_ANALYSIS_OVERLAP_H
+
+#include "passes/analysis/machine.h"
+
+typedef struct {
+    Location where;
+    Value size;
+    const Facts *facts; // what held when it was touched
+} Region;
+
+bool regions_clash(Symbols *symbols, const Region *copied, const Region *touched);
+
+#endif

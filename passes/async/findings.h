@@ -1,0 +1,18 @@
+// The wording of the async rules.
+#ifndef PASSES_ASYNC_FINDINGS_H
+#define PASSES_ASYNC_FINDINGS_H
+
+#include "passes/analysis/events.h"
+#include "passes/pass.h"
+
+// Whether a NOLINT at the fault or at its copy covers it.
+bool fault_is_silenced(const Pass *pass, const Fault *fault);
+// `repaired` is the set of those faults that the output will not have.
+void report_faults(Pass *pass, const GPtrArray *faults, GHashTable *repaired);
+
+// Reports the copies and waits that work-items disagree on, in `entry` and its helpers. Returns
+// whether there is one.
+bool report_divergence(Pass *pass, Decl *entry);
+bool has_divergence(Decl *entry);
+
+#endif

@@ -1,0 +1,165 @@
+// insert-waits: reports the faults of async copies, and repairs them.
+//
+// Distinct arguments count as distinct buffers. A fault of events is repaired in place if a trial
+// shows that a small change cures it, and otherwise by giving each copy of the family its own
+// wait. A missing barrier goes before the copy. Nothing is changed in a kernel whose work-items
+// disagree on a copy or a wait, since no place there is known to be reached by all.
+#include "passes/analysis/control.h"
+#include "passes/analysis/effects.h"
+#include "passes/analysis/uniformity.h"
+#include "passes/async/findings.h"
+#include "passes/async/repair.h"
+
+enum { TRIAL_LIMIT = 128 };
+
+typedef struct {
+    Pass *pass;
+    GPtrArray *faults, *repairs;
+    GHashTable *by_family; // Family -> Repair
+    GHashTable *repaired;  // faults
+    GHashTable *fenced;    // statements that got a barrier
+    int trials_left;
+} Round;
+
+static Family *family_of(const Fault *fault)
+{
+    Spot spot = fault->kind <= FAULT_EXIT ? fault->copy : fault->at;
+    Family *family = node_family(spot.node);
+    return family->escapes && spot.call ? node_family(spot.call) : family;
+}
+
+static void add_to_repair(Round *round, Decl *entry, Fault *fault)
+{
+    Family *family = family_of(fault);
+    Repair *repair = g_hash_table_lookup(round->by_family, family);
+    if (!repair) {
+        Arena *arena = round->pass->unit->arena;
+        repair = ARENA_NEW(arena, Repair);
+        *repair = (Repair){round->pass, family, entry, arena_list(arena), &round->trials_left};
+        g_hash_table_insert(round->by_family, family, repair);
+        g_ptr_array_add(round->repairs, repair);
+    }
+    g_ptr_array_add(repair->faults, fault);
+}
+
+static bool calls_helper(const Family *family)
+{
+    FOR_EACH (const Node, issuer, family->issuers)
+        if (!issuer->decl->is_builtin)
+            return true;
+    return false;
+}
+
+static Plan *plan_repair(const Repair *repair)
+{
+    const Family *family = repair->family;
+    const Fault *first = repair->faults->pdata[0];
+    bool has_scheme = family->waits->len > 0 || family->issuers->len > 1 || family->escapes ||
+                      first->kind > FAULT_EXIT || first->other;
+    Plan *plan = has_scheme ? repair_in_place(repair) : NULL;
+    if (plan)
+        return plan;
+    plan = repair_by_replanning(repair);
+    // A helper need not return the event of the copy that it makes.
+    if (calls_helper(family) && !plan->obstacle && !repair_succeeds(repair, plan))
+        plan_refuse(plan, "a helper makes the copy, and waiting for its result does not cure it");
+    return plan;
+}
+
+static void carry_out(Round *round, Plan *plan, const GPtrArray *faults)
+{
+    // A plan with no obstacle that meets another's edits is made again in the next round.
+    plan_apply(plan, round->pass->edits);
+    FOR_EACH (Fault, fault, faults) {
+        if (!plan->obstacle)
+            g_hash_table_add(round->repaired, fault);
+        const Node *node = fault->copy.node ? fault->copy.node : fault->at.node;
+        pass_remark(round->pass, PASS_INSERT_WAITS, node->span, "%s%s",
+                    plan->obstacle ? "not repaired: " : "repaired",
+                    plan->obstacle ? plan->obstacle : "");
+    }
+}
+
+// The copy's statement, or the loop around it if the access came before that loop.
+static const Node *barrier_place(Plan *plan, const Fault *fault)
+{
+    bool in_main = fault->at.node->span.source == plan->pass->unit->main;
+    const Node *call = in_main || !fault->at.call ? fault->at.node : fault->at.call;
+    const Node *place = node_statement(call);
+    bool is_direct = call == fault->at.node &&
+                     (place->kind == NODE_EXPRESSION || place->kind == NODE_DECLARATION);
+    for (const Node *at = call; at != place; at = at->parent)
+        is_direct &= at->kind != NODE_CHOICE && at->kind != NODE_BINARY;
+    while (!node_is_exact(place) && place->parent) {
+        place = node_statement(place->parent);
+        is_direct = false;
+    }
+    if (node_holds(place, fault->other))
+        plan_refuse(plan, "the access and the copy are in one statement or macro");
+    if (!is_direct && reach_agreement(place).level != UNIFORM)
+        plan_refuse(plan, "not all work-items may reach the place for a barrier");
+    for (const Node *loop; (loop = node_repeater(place)) && !node_holds(loop, fault->other) &&
+                           node_is_exact(loop) && reach_agreement(loop).level == UNIFORM &&
+                           !loop->has_hint;)
+        place = loop;
+    return place;
+}
+
+static void insert_barrier(Round *round, Fault *fault)
+{
+    bool is_local = fault->number & SPACE_BIT(SPACE_LOCAL);
+    bool is_global = fault->number & SPACE_BIT(SPACE_GLOBAL);
+    Plan *plan = plan_new(round->pass);
+    const Node *place = barrier_place(plan, fault);
+    if (!plan->obstacle && g_hash_table_add(round->fenced, (void *)place))
+        plan_before(plan, place,
+                    arena_printf(plan->arena, "barrier(%s%s%s);",
+                                 is_local ? "CLK_LOCAL_MEM_FENCE" : "",
+                                 is_local && is_global ? " | " : "",
+                                 is_global ? "CLK_GLOBAL_MEM_FENCE" : ""));
+    g_autoptr(GPtrArray) faults = g_ptr_array_new();
+    g_ptr_array_add(faults, fault);
+    carry_out(round, plan, faults);
+}
+
+static void examine(Round *round, Decl *entry)
+{
+    Pass *pass = round->pass;
+    bool diverges = report_divergence(pass, entry);
+    const EventFacts *facts = function_event_facts(entry, false);
+    if (facts->lost)
+        pass_remark(
+            pass, PASS_INSERT_WAITS, facts->lost->span,
+            "the events cannot be followed past this point, so their copies are not checked");
+    FOR_EACH (Fault, fault, facts->faults) {
+        if (fault_is_silenced(pass, fault))
+            continue;
+        g_ptr_array_add(round->faults, fault);
+        if (!pass_enabled(pass, PASS_INSERT_WAITS) || fault->kind == FAULT_OVERRUN)
+            continue;
+        if (diverges)
+            pass_remark(pass, PASS_INSERT_WAITS, entry->name_span,
+                        "not repaired: work-items disagree on a copy or a wait; fix that first");
+        else if (fault->kind == FAULT_BARRIER)
+            insert_barrier(round, fault);
+        else
+            add_to_repair(round, entry, fault);
+    }
+}
+
+void insert_waits(Pass *pass)
+{
+    Arena *arena = pass->unit->arena;
+    Round round = {pass,
+                   arena_list(arena),
+                   arena_list(arena),
+                   arena_pointer_map(arena),
+                   arena_pointer_map(arena),
+                   arena_pointer_map(arena),
+                   TRIAL_LIMIT};
+    FOR_EACH (Decl, entry, unit_async_entries(pass->unit))
+        examine(&round, entry);
+    FOR_EACH (const Repair, repair, round.repairs)
+        carry_out(&round, plan_repair(repair), repair->faults);
+    report_faults(pass, round.faults, round.repaired);
+}

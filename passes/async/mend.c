@@ -1,0 +1,323 @@
+// Small repairs that keep the author's scheme. Each is a guess, kept only if the text that it
+// gives is parsed, run along all its paths, and found to be rid of the faults.
+#include "passes/analysis/control.h"
+#include "passes/analysis/effects.h"
+#include "passes/analysis/roots.h"
+#include "passes/analysis/uniformity.h"
+#include "passes/async/repair.h"
+#include "passes/async/variants.h"
+
+enum { TRIALS_PER_FAMILY = 32, SMALL_ARRAY = 4 };
+
+GPtrArray *unit_async_entries(Unit *unit)
+{
+    GPtrArray *entries = arena_list(unit->arena);
+    FOR_EACH (Decl, function, unit_async_functions(unit))
+        if (function->is_kernel || function_calls_to(function)->len == 0)
+            g_ptr_array_add(entries, function);
+    return entries;
+}
+
+// The faults of events in the entries that the family may be reached from; -1 if one of them
+// cannot be followed to its end.
+static int count_faults(const Repair *repair, Unit *unit, bool any_macros, bool must_complete)
+{
+    int count = 0;
+    FOR_EACH (Decl, entry, unit_async_entries(unit)) {
+        if (repair->family->function == repair->entry &&
+            !g_str_equal(entry->name, repair->entry->name))
+            continue;
+        const EventFacts *facts = function_event_facts(entry, any_macros);
+        if (must_complete && !facts->is_complete)
+            return -1;
+        FOR_EACH (const Fault, fault, facts->faults)
+            count += fault_is_about_events(fault);
+    }
+    return count;
+}
+
+bool repair_succeeds(const Repair *repair, Plan *plan)
+{
+    Pass *pass = repair->pass;
+    Edits *edits = edits_new(pass->unit);
+    if (*repair->trials_left <= 0 || !plan_apply(plan, edits) || edits_empty(edits))
+        return false;
+    --*repair->trials_left;
+    Text *text = edits_apply(edits, pass->text);
+    Unit *unit = unit_parse(pass->request->path, text->bytes->str, text->bytes->len,
+                            pass->request->compiler_options, false);
+    int allowed = count_faults(repair, pass->unit, false, false) - (int)repair->faults->len;
+    int left = unit->errors->len ? -1 : count_faults(repair, unit, false, true);
+    if (left >= 0 && left <= allowed && span_has_changing_macro(repair->family->function->span))
+        left = count_faults(repair, unit, true, true);
+    unit_free(unit);
+    text_free(text);
+    return left >= 0 && left <= allowed;
+}
+
+static Plan *new_plan(const Repair *repair)
+{
+    Plan *plan = plan_new(repair->pass);
+    plan_depend_on(plan, repair->family, true);
+    return plan;
+}
+
+static const Node *local_node(const Repair *repair, Spot spot)
+{
+    return spot.node && node_function(spot.node) == repair->family->function ? spot.node
+                                                                             : spot.call;
+}
+
+static void start_at_zero(Plan *plan, const Decl *variable, GHashTable *done)
+{
+    if (variable && variable->definition && !variable->definition->kids[0] &&
+        variable->type->kind == TYPE_EVENT && g_hash_table_add(done, (void *)variable))
+        plan_redeclare(plan, variable, " = 0");
+}
+
+// Lists the events that are there, if that is one number in every run and every configuration.
+static void correct_count(const Repair *repair, Plan *plan, const Node *wait, GHashTable *done)
+{
+    const EventFacts *facts = function_event_facts(repair->entry, false);
+    int64_t live = (int64_t)GPOINTER_TO_SIZE(g_hash_table_lookup(facts->live_counts, wait)) - 1;
+    if (live > 0 && g_hash_table_add(done, (void *)wait) && node_is_pure(wait->kids[0]))
+        plan_replace(plan, wait->kids[0], arena_printf(plan->arena, "%" G_GINT64_FORMAT, live));
+}
+
+static void mend_copy(Plan *plan, const Fault *fault, const Copy *copy, GHashTable *done)
+{
+    const Decl *joined = node_variable(copy->chain);
+    if (joined && joined == copy->holder && !copy->event) {
+        if (g_hash_table_add(done, copy->call))
+            plan_replace(plan, copy->chain, "0");
+    } else if (fault->kind == FAULT_UNSET) {
+        start_at_zero(plan, joined, done);
+    } else if (joined && fault->other->parent->kind == NODE_EXPRESSION &&
+               g_hash_table_add(done, (void *)fault->other)) {
+        plan_after(plan, fault->other->parent,
+                   arena_printf(plan->arena, "%s = (event_t)0;", joined->name));
+    }
+}
+
+// A copy whose event overwrites a live one joins it instead.
+static void chain_overwriter(Plan *plan, const Node *assignment, GHashTable *done)
+{
+    Copy copy;
+    const Decl *variable = node_variable(assignment->kids[0]);
+    if (variable && copy_parse(node_skip_implicit(assignment->kids[1]), &copy) &&
+        node_is_zero(copy.chain) && g_hash_table_add(done, copy.call)) {
+        plan_replace(plan, copy.chain, variable->name);
+        start_at_zero(plan, variable, done);
+    }
+}
+
+static bool has_fault(const Repair *repair, FaultKind kind, const Node *at)
+{
+    FOR_EACH (const Fault, fault, repair->faults)
+        if (fault->kind == kind && fault->at.node == at)
+            return true;
+    return false;
+}
+
+// The obvious cure for each fault, where it has one.
+static Plan *mend_each(const Repair *repair)
+{
+    Plan *plan = new_plan(repair);
+    g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
+    const GPtrArray *waits = repair->family->waits;
+    FOR_EACH (const Fault, fault, repair->faults) {
+        const Node *at = fault->at.node;
+        Copy copy;
+        bool is_whole;
+        if (fault->kind <= FAULT_EXIT && fault->other)
+            chain_overwriter(plan, fault->other, done);
+        else if (fault->kind <= FAULT_EXIT && waits->len == 1 &&
+                 wait_holder(waits->pdata[0], &is_whole) && is_whole &&
+                 node_skip_implicit(((Node *)waits->pdata[0])->kids[0])->kind == NODE_INTEGER &&
+                 wait_holder(waits->pdata[0], &is_whole)->type->kind == TYPE_ARRAY)
+            correct_count(repair, plan, waits->pdata[0], done);
+        else if (fault->kind <= FAULT_EXIT)
+            continue;
+        else if (has_fault(repair, FAULT_WAIT_COUNT, at))
+            correct_count(repair, plan, at, done);
+        else if (copy_parse(at, &copy))
+            mend_copy(plan, fault, &copy, done);
+        else if (g_hash_table_add(done, (void *)at))
+            plan_drop_wait(plan, at);
+    }
+    return plan;
+}
+
+// A wait that follows a loop which may not run gets a flag.
+static Plan *flag_wait(const Repair *repair)
+{
+    Plan *plan = new_plan(repair);
+    const Family *family = repair->family;
+    const Decl *event = family->variables->len == 1 ? family->variables->pdata[0] : NULL;
+    const Fault *fault = repair->faults->pdata[0];
+    if (!event || !event->definition || family->waits->len != 1 || family->escapes ||
+        (fault->kind != FAULT_ZERO && fault->kind != FAULT_UNSET) ||
+        statement_waits_for(((Node *)family->waits->pdata[0])->parent) != event)
+        return plan;
+    const char *flag = edits_fresh_name(repair->pass->edits, "pending");
+    g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
+    start_at_zero(plan, event, done);
+    plan_after(plan, event->definition->parent,
+               arena_printf(plan->arena, "bool %s = false;", flag));
+    FOR_EACH (const Node, issuer, family->issuers)
+        plan_after(plan, node_statement(issuer), arena_printf(plan->arena, "%s = true;", flag));
+    const Node *wait = ((Node *)family->waits->pdata[0])->parent;
+    plan_remove(plan, wait);
+    plan_after(plan, wait, guarded_wait_text(wait, flag, event->name));
+    return plan;
+}
+
+static bool is_uniform_everywhere(const Node *index)
+{
+    FOR_EACH_NODE (each, (Node *)index) {
+        if (each->kind != NODE_VARIABLE)
+            continue;
+        FOR_EACH (const Node, source, variable_sources(each->decl))
+            if (value_agreement(source).level != UNIFORM ||
+                reach_agreement(source).level != UNIFORM)
+                return false;
+    }
+    return node_is_exact(index) && node_is_pure(index) && !node_effects(index).reads &&
+           value_agreement(index).level == UNIFORM;
+}
+
+static void add_text(GPtrArray *texts, char *text)
+{
+    if (!g_ptr_array_find_with_equal_func(texts, text, g_str_equal, NULL))
+        g_ptr_array_add(texts, text);
+}
+
+// Of char *: indices that may pick the right event. The use's own come first.
+static GPtrArray *guess_indices(const Repair *repair, const Node *use, const Decl *array)
+{
+    Arena *arena = repair->pass->unit->arena;
+    GPtrArray *indices = arena_list(arena);
+    FOR_EACH_NODE (each, use->kind == NODE_BLOCK ? NULL : (Node *)use) {
+        const Node *index = each->kind == NODE_SUBSCRIPT ? each->kids[1]
+                            : each->kind == NODE_LOAD    ? each
+                                                         : NULL;
+        if (index && index->type->kind == TYPE_INTEGER && is_uniform_everywhere(index))
+            add_text(indices, span_text(index->span));
+    }
+    FOR_EACH (const Node, mention, repair->family->mentions) {
+        const Node *element = mention->parent->parent;
+        if (element->kind != NODE_SUBSCRIPT || !is_uniform_everywhere(element->kids[1]))
+            continue;
+        add_text(indices, span_text(element->kids[1]->span));
+        FOR_EACH_NODE (each, element->kids[1])
+            if (each->kind == NODE_VARIABLE && array->type->count > 1)
+                add_text(indices, arena_printf(arena, "%s %% %" G_GINT64_FORMAT, each->decl->name,
+                                               array->type->count));
+    }
+    for (int i = 0; i < MIN(array->type->count, SMALL_ARRAY); i++)
+        add_text(indices, arena_printf(arena, "%d", i));
+    return indices;
+}
+
+// Of char *: the waits that may be missing before `use`.
+static GPtrArray *guess_waits(const Repair *repair, const Node *use)
+{
+    Arena *arena = repair->pass->unit->arena;
+    GPtrArray *waits = arena_list(arena);
+    FOR_EACH (const Decl, variable, repair->family->variables) {
+        if (variable->type->kind == TYPE_EVENT)
+            add_text(waits, (char *)wait_text(arena, variable->name));
+        if (variable->type->kind != TYPE_ARRAY || variable->type->element->kind != TYPE_EVENT)
+            continue;
+        add_text(waits, arena_printf(arena, "wait_group_events(%" G_GINT64_FORMAT ", %s);",
+                                     variable->type->count, variable->name));
+        FOR_EACH (const char, index, guess_indices(repair, use, variable))
+            add_text(waits, (char *)wait_text(
+                                arena, arena_printf(arena, "%s[%s]", variable->name, index)));
+    }
+    return waits;
+}
+
+// Puts the wait before `place` and the barriers that lead up to it; at the end, for a body.
+static Plan *wait_at(const Repair *repair, const Node *place, const char *wait)
+{
+    Plan *plan = new_plan(repair);
+    const Node *previous =
+        place->parent ? statement_previous(place) : place->kids[place->kid_count - 1];
+    while (previous && statement_is_barrier(previous) && statement_previous(previous)) {
+        place = previous;
+        previous = statement_previous(place);
+    }
+    unsigned end = place->parent ? place->span.begin : place->span.end;
+    if (previous && node_is_exact(previous) && previous->span.end <= end &&
+        !span_has_directive((Span){place->span.source, previous->span.end, end}) &&
+        !(node_jumps(previous) & JUMP_IN))
+        plan_after(plan, previous, wait);
+    else
+        plan_before(plan, place, wait);
+    return plan;
+}
+
+// The next wait of the family in the same block comes too late.
+static Plan *hoist_wait(const Repair *repair, const Node *place)
+{
+    FOR_EACH (const Node, wait, repair->family->waits) {
+        const Node *statement = wait->parent;
+        if (!place->parent || statement->parent != place->parent ||
+            statement->position <= place->position || !node_is_exact(statement))
+            continue;
+        Plan *plan = wait_at(repair, place, span_text(statement->span));
+        if (!is_uniform_everywhere(wait->kids[0]) ||
+            value_agreement(wait->kids[1]).level != UNIFORM)
+            plan_refuse(plan, "its arguments may differ there");
+        plan_drop_wait(plan, wait);
+        return plan;
+    }
+    return plan_new(repair->pass);
+}
+
+static bool all_arrive(const Node *place)
+{
+    if (place->parent)
+        return reach_agreement(place).level == UNIFORM;
+    FOR_EACH_NODE (each, (Node *)place)
+        if (each->kind == NODE_RETURN && reach_agreement(each).level != UNIFORM)
+            return false;
+    return reach_agreement(place).level == UNIFORM;
+}
+
+static Plan *add_one_wait(const Repair *repair, const Node *use)
+{
+    int last_trial = *repair->trials_left - TRIALS_PER_FAMILY;
+    const GPtrArray *waits = guess_waits(repair, use);
+    const Node *place = node_statement(use);
+    do {
+        if (all_arrive(place) && (place->kind != NODE_BLOCK || !place->parent)) {
+            Plan *plan = hoist_wait(repair, place);
+            if (repair_succeeds(repair, plan))
+                return plan;
+            FOR_EACH (const char, wait, waits)
+                if (*repair->trials_left > last_trial &&
+                    repair_succeeds(repair, plan = wait_at(repair, place, wait)))
+                    return plan;
+        }
+        place = place->parent ? node_statement(place->parent) : place;
+    } while (place->parent);
+    return NULL;
+}
+
+Plan *repair_in_place(const Repair *repair)
+{
+    Plan *plan = mend_each(repair);
+    if (repair_succeeds(repair, plan) || repair_succeeds(repair, plan = flag_wait(repair)))
+        return plan;
+    // The earliest use is where one wait may cure them all.
+    const Node *first = NULL;
+    FOR_EACH (const Fault, fault, repair->faults) {
+        const Node *use = fault->kind <= FAULT_EXIT ? local_node(repair, fault->at) : NULL;
+        if (use && node_function(use) == repair->family->function &&
+            (!first || use->span.end < first->span.end))
+            first = use;
+    }
+    return first ? add_one_wait(repair, first) : NULL;
+}

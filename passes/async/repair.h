@@ -1,0 +1,30 @@
+// The two ways to repair the faults of one family of events.
+#ifndef PASSES_ASYNC_REPAIR_H
+#define PASSES_ASYNC_REPAIR_H
+
+#include "passes/analysis/events.h"
+#include "passes/async/plan.h"
+
+typedef struct {
+    Pass *pass;
+    Family *family;
+    Decl *entry;       // the function that the faults were first seen from
+    GPtrArray *faults; // of Fault
+    int *trials_left;  // each costs a parse
+} Repair;
+
+// A small change that keeps the author's scheme, such as a double buffer; or NULL.
+Plan *repair_in_place(const Repair *repair);
+// Gives each copy a wait of its own, in place of the family's. This is right on every path.
+Plan *repair_by_replanning(const Repair *repair);
+
+// Whether the text that the plan gives has lost the family's faults, and has gained none.
+bool repair_succeeds(const Repair *repair, Plan *plan);
+
+// Takes a wait out, and leaves a barrier if work-items may be relying on it as one.
+void plan_drop_wait(Plan *plan, const Node *wait);
+
+// Of Decl: the kernels, and the helpers that nothing calls.
+GPtrArray *unit_async_entries(Unit *unit);
+
+#endif

@@ -1,0 +1,195 @@
+#include "passes/async/variants.h"
+
+#include "passes/analysis/macros.h"
+#include "passes/analysis/roots.h"
+#include "passes/edit/helpers.h"
+
+#include <string.h>
+
+static bool is_code(const MacroEvent *event, void *data)
+{
+    if (!event->is_definition ||
+        (!event->parameters && event->body->len > 0 && !strpbrk(event->text, "[;=")))
+        return false;
+    (void)data;
+    const Directive *branch = event->directive ? event->directive->parent : NULL;
+    return !event->directive || (branch && (branch->parent || !branch_is_include_guard(branch)));
+}
+
+static bool is_changing_code(Unit *unit, const Token *token)
+{
+    return token->kind == TOKEN_WORD && token_is_code(token) &&
+           !g_str_has_prefix(token->text, "CLRW_") &&
+           macro_reaches(unit, token->text, is_code, NULL);
+}
+
+bool span_has_changing_code(Span span)
+{
+    FOR_EACH_TOKEN (token, span)
+        if (is_changing_code(span.source->unit, token))
+            return true;
+    return false;
+}
+
+bool span_has_changing_macro(Span span)
+{
+    FOR_EACH_TOKEN (token, span)
+        if (token->kind == TOKEN_WORD && token_is_code(token) &&
+            macro_may_change(span.source->unit, token->text))
+            return true;
+    return false;
+}
+
+// Of Token: the function's skipped words, and its macros that may become other code.
+static const GPtrArray *unsettled_words(Decl *function)
+{
+    static const char owner;
+    Unit *unit = function->span.source->unit;
+    GPtrArray *words = g_hash_table_lookup(unit_cache(unit, &owner), function);
+    if (!words) {
+        words = arena_list(unit->arena);
+        g_hash_table_insert(unit_cache(unit, &owner), function, words);
+        FOR_EACH_TOKEN (token, function->span) {
+            bool is_skipped = !token->is_active && !token->directive && token->kind == TOKEN_WORD;
+            if (is_skipped || is_changing_code(unit, token))
+                g_ptr_array_add(words, (void *)token);
+        }
+    }
+    return words;
+}
+
+static bool body_names(const MacroEvent *event, void *names)
+{
+    FOR_EACH (const char, word, event->body)
+        if (g_hash_table_contains(names, word))
+            return true;
+    return false;
+}
+
+typedef struct {
+    GPtrArray *branches;
+    bool is_open; // a host may define it as it likes
+} Definitions;
+
+static bool add_definition(const MacroEvent *event, void *data)
+{
+    Definitions *definitions = data;
+    if (is_code(event, NULL) && event->directive)
+        g_ptr_array_add(definitions->branches, event->directive);
+    definitions->is_open |= is_code(event, NULL) && !event->directive;
+    return false;
+}
+
+// `#if 0` is skipped in every configuration.
+static bool is_dead(const Directive *branch)
+{
+    for (; branch; branch = branch->parent)
+        if (g_str_equal(branch->keyword, "if") && branch->words->len == 1 &&
+            token_is(branch->words->pdata[0], "0"))
+            return true;
+    return false;
+}
+
+static const char *find_variants(Decl *function, GHashTable *names, GPtrArray *branches)
+{
+    Source *source = function->span.source;
+    FOR_EACH (const Token, word, unsettled_words(function)) {
+        bool is_named = g_hash_table_contains(names, word->text) ||
+                        macro_reaches(source->unit, word->text, body_names, names);
+        if (!word->is_active) {
+            Directive *branch = source_branch_at(source, word->begin);
+            if (is_named && directive_is_generated(branch))
+                return "a fast path from an earlier rewrite shares its event";
+            if (is_named && !is_dead(branch))
+                g_ptr_array_add(branches, branch);
+            continue;
+        }
+        const Span *invocation = source_invocation_at(source, word->begin);
+        if (invocation)
+            FOR_EACH_TOKEN (argument, *invocation)
+                is_named |= g_hash_table_contains(names, argument->text);
+        Definitions definitions = {branches, false};
+        if (is_named)
+            macro_reaches(source->unit, word->text, add_definition, &definitions);
+        if (definitions.is_open)
+            return "a macro from the command line handles its event";
+    }
+    return NULL;
+}
+
+const char *family_variants(const Family *family, bool on_paths, GPtrArray *branches)
+{
+    static const char *const jumps[] = {"return", "break", "continue", "goto"};
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (const Decl, variable, family->variables)
+        g_hash_table_add(names, (void *)variable->name);
+    for (size_t i = 0; on_paths && i < G_N_ELEMENTS(jumps); i++)
+        g_hash_table_add(names, (void *)jumps[i]);
+    const char *obstacle = find_variants(family->function, names, branches);
+    // Code that other configurations lack changes their paths as well.
+    if (on_paths) {
+        Span span = family->function->span;
+        const GPtrArray *directives = source_directives(span.source);
+        for (guint i = source_directive_index(span.source, span.begin);
+             i < source_directive_index(span.source, span.end); i++) {
+            Directive *directive = directives->pdata[i];
+            if (directive->kind == DIRECTIVE_IF && !is_dead(directive))
+                g_ptr_array_add(branches, directive);
+        }
+    }
+    return obstacle;
+}
+
+void assume_code_and_sources(Assumptions *assumptions, const Node *node, bool numbers)
+{
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    g_ptr_array_add(pending, (void *)node);
+    FOR_EACH (Node, code, pending) {
+        assume_code(assumptions, code);
+        FOR_EACH_NODE (each, code) {
+            Decl *variable = each->kind == NODE_VARIABLE ? each->decl : NULL;
+            bool matters = variable && (variable->type->kind == TYPE_POINTER ||
+                                        (numbers && variable->type->kind == TYPE_INTEGER));
+            if (!matters || !g_hash_table_add(seen, variable))
+                continue;
+            FOR_EACH (Node, source, variable_sources(variable))
+                if (source->kids[0])
+                    g_ptr_array_add(pending,
+                                    source->kind == NODE_DEFINE ? source->kids[0] : source);
+            g_hash_table_add(names, (void *)variable->name);
+        }
+    }
+    // A skipped branch may assign one of them.
+    Decl *function = node_function(node);
+    FOR_EACH (const Token, word, unsettled_words(function)) {
+        const char *next = word[1].text;
+        bool assigns =
+            token_is(word + 1, "++") || token_is(word + 1, "--") || token_is(word - 1, "++") ||
+            token_is(word - 1, "--") ||
+            (g_str_has_suffix(next, "=") && (!next[1] || !strchr("=!<>", next[0]) || next[2]));
+        if (!word->is_active && assigns && g_hash_table_contains(names, word->text))
+            assume_branch(assumptions, source_branch_at(function->span.source, word->begin));
+    }
+}
+
+bool statement_is_fallback(const Node *statement)
+{
+    Source *source = statement->span.source;
+    for (const Directive *branch = source_branch_at(source, statement->span.begin); branch;
+         branch = branch->parent)
+        if (directive_is_generated(branch))
+            return true;
+    // A fast path that has a test ends in "} else {", and a later conditional closes that.
+    const GPtrArray *directives = source_directives(source);
+    unsigned end = node_function(statement)->span.end;
+    for (guint i = source_directive_index(source, statement->span.end); i < directives->len; i++) {
+        const Directive *directive = directives->pdata[i];
+        if (directive->span.begin >= end)
+            break;
+        if (directive->kind == DIRECTIVE_IF && directive_is_generated(directive))
+            return token_is(span_next_token((Span){source, directive->span.end, end}, NULL), "}");
+    }
+    return false;
+}
