@@ -24,11 +24,13 @@ file(CONFIGURE OUTPUT helper_texts.h CONTENT "${helper_texts}")
 
 add_library(passes OBJECT
   arena.c
+  confine.c
   describe.c
   module.c
   pass.c
   pipeline.c
   report.c
+  wire.c
 
   front/decls.c
   front/exact.c

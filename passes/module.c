@@ -1,38 +1,25 @@
 // The table that the module exports.
+#include "passes/confine.h"
 #include "passes/describe.h"
 #include "passes/pipeline.h"
 #include "passes/report.h"
+#include "passes/wire.h"
 
-#include <pthread.h>
-
-// Only the pages that are touched take memory.
-enum { STACK_SIZE = 256 << 20 };
-
-static void *run_pipeline(void *request)
+static void run_pipeline(const void *request, GByteArray *reply)
 {
-    return pipeline_run(request);
-}
-
-// On a thread of its own, libclang would have a stack too small for deep expressions.
-static void *on_large_stack(void *(*work)(void *), const void *argument)
-{
-    g_setenv("LIBCLANG_NOTHREADS", "1", TRUE);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    pthread_t thread;
-    void *result = NULL;
-    int failure = pthread_create(&thread, &attributes, work, (void *)argument);
-    if (failure)
-        g_error("cannot start a thread: %s", g_strerror(failure));
-    pthread_join(thread, &result);
-    pthread_attr_destroy(&attributes);
-    return result;
+    result_encode(pipeline_run(request), reply);
 }
 
 static RewriteResult *rewrite(const RewriteRequest *request)
 {
-    return on_large_stack(run_pipeline, request);
+    g_autofree char *failure = NULL;
+    g_autoptr(GByteArray) reply = run_confined(run_pipeline, request, request->length, &failure);
+    if (reply)
+        return result_decode(reply);
+    Report *report = report_new();
+    Place file = {.file = report_file(report, request->path, "", 0)};
+    report_add(report, SEVERITY_ERROR, file, NULL, failure);
+    return report_finish(report);
 }
 
 typedef struct {
@@ -46,9 +33,19 @@ static void *run_describing(void *argument)
     return describe_kernels(describing->request, describing->fast);
 }
 
+static void try_describing(const void *describing, GByteArray *reply G_GNUC_UNUSED)
+{
+    run_describing((void *)describing);
+}
+
+// Descriptions are seldom wanted, so a confined trial and a second run do in place of a wire form.
 static GPtrArray *describe(const RewriteRequest *request, bool fast)
 {
-    return on_large_stack(run_describing, &(Describing){request, fast});
+    Describing describing = {request, fast};
+    g_autofree char *failure = NULL;
+    g_autoptr(GByteArray) reply =
+        run_confined(try_describing, &describing, request->length, &failure);
+    return reply ? run_on_large_stack(run_describing, &describing) : NULL;
 }
 
 __attribute__((visibility("default"))) const PassesApi clrewrite_passes = {

@@ -2,7 +2,7 @@
 //
 // The passes and libclang live in a module that the tool loads on demand, so that the commands
 // that only run kernels work without libclang. Everything here is plain data, reached through the
-// one table that the module exports.
+// one table that the module exports. wire.c lists the pointers in a result.
 #ifndef PASSES_PASSES_H
 #define PASSES_PASSES_H
 
