@@ -3,11 +3,10 @@
 
 # repeat COUNT TEXT: each @ in the text becomes the number of the repetition, and ^ the one before.
 repeat() {
-    TEXT=$2 awk -v count="$1" 'BEGIN {
-        for (i = 1; i <= count; i++) {
-            text = ENVIRON["TEXT"]; gsub(/@/, i, text); gsub(/\^/, i - 1, text); print text
-        }
-    }'
+    local text=${2//&/'\&'}
+    text=${text//$'\n'/'\n'}
+    text=${text//@/'\2'}
+    paste <(seq 0 $(($1 - 1))) <(seq "$1") | LC_ALL=C sed -E "s|(.*)\t(.*)|${text//^/'\1'}|"
 }
 
 kernel() {
