@@ -61,12 +61,18 @@ add_library(passes OBJECT
   analysis/symbols.c
   analysis/uniformity.c
 
+  async/fast_path.c
   async/findings.c
+  async/fuse_copies.c
+  async/independence.c
   async/insert_waits.c
   async/mend.c
+  async/merge_blocks.c
+  async/merge_events.c
   async/plan.c
   async/replan.c
   async/variants.c
+  async/widen_copies.c
 
   edit/edits.c
   edit/expression.c

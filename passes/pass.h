@@ -43,5 +43,8 @@ const char *pass_trace(Pass *pass, const Site *site);
 const char *pass_switch(Pass *pass, const char *usual);
 
 void insert_waits(Pass *pass);
+void fuse_copies(Pass *pass);
+void merge_events(Pass *pass);
+void widen_copies(Pass *pass);
 
 #endif

@@ -19,6 +19,9 @@ static void no_pass(Pass *pass)
 
 static const Stage stages[] = {
     {PASS_INSERT_WAITS, insert_waits, .always = true, .repeats = true},
+    {PASS_FUSE_COPIES, fuse_copies, .repeats = false},
+    {PASS_MERGE_EVENTS, merge_events, .repeats = true},
+    {PASS_WIDEN_COPIES, widen_copies, .repeats = false},
     {PASS_WIDEN_LOADS, no_pass, .always = true},
 };
 

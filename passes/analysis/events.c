@@ -210,40 +210,6 @@ static void check_extent(Machine *machine, Spot copy, Value address, Value exten
                                 .number = end->low - array->type->size});
 }
 
-// What a side of the copy is sure to touch; `*extent` is the distance to its last byte.
-static Region side_of(Machine *machine, const Copy *copy, const Value *arguments, bool is_written,
-                      Value *extent)
-{
-    Symbols *symbols = machine->symbols;
-    Value address = arguments[(is_written ? copy->destination : copy->source)->position];
-    Value count = arguments[copy->count->position], span = count;
-    Value element = value_constant(symbols, copy->destination->type->element->size);
-    if (copy->stride && is_written != copy->to_local) {
-        Value stride = arguments[copy->stride->position];
-        span = value_operate(symbols, OP_MUL, value_offset(symbols, count, -1), stride);
-        span = value_offset(symbols, span, 1);
-        if (stride->count > 0 || stride->low != 1)
-            count = value_truth(symbols, count);
-    } else if (copy->shape >= COPY_2D) {
-        const Value *sizes = arguments + copy->count->position;
-        const Value *pitches =
-            sizes + (copy->shape == COPY_2D ? 2 + is_written : 3 + 2 * is_written);
-        element = arguments[BLOCK_ELEMENT_SIZE];
-        Value offset = arguments[is_written ? BLOCK_DESTINATION_OFFSET : BLOCK_SOURCE_OFFSET];
-        address = value_add(symbols, address, value_operate(symbols, OP_MUL, offset, element), 1);
-        for (int i = 0; i <= (copy->shape == COPY_3D); i++) {
-            Value further = value_offset(symbols, sizes[i + 1], -1);
-            span = value_add(symbols, span, value_operate(symbols, OP_MUL, further, pitches[i]), 1);
-        }
-        // Rows with no gaps between them are one run.
-        if (linear_equal(pitches[0], count))
-            count = value_operate(symbols, OP_MUL, count, sizes[1]);
-    }
-    *extent = value_operate(symbols, OP_MUL, span, element);
-    return (Region){
-        {.address = address}, value_operate(symbols, OP_MUL, count, element), machine->facts};
-}
-
 // Reports a value that is no live event, and returns the event otherwise.
 static Event *live_event(Machine *machine, const Node *user, Value value)
 {
@@ -275,7 +241,7 @@ static Value on_copy(Machine *machine, const Copy *copy, const Value *arguments)
     flight->copy = spot_of(machine, copy->call);
     for (int side = 0; side < 2; side++) {
         Value extent;
-        flight->sides[side] = side_of(machine, copy, arguments, side, &extent);
+        flight->sides[side] = copy_side(machine, copy, arguments, side, &extent);
         check_extent(machine, flight->copy, flight->sides[side].where.address, extent);
         if (region_variable(&flight->sides[side]))
             check_flights(machine, copy->call, &flight->sides[side], side);

@@ -454,3 +454,11 @@ void machine_run_entry(Machine *machine)
     if (run_body(machine, body) == GO_ON && !machine->is_stopped)
         machine->observer->finish(machine, body);
 }
+
+bool node_constant_value(const Node *node, int64_t *number)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Value value = machine_evaluate(machine_new(arena, node_function(node), NULL, NULL), node);
+    *number = value->low;
+    return value->count == 0;
+}

@@ -66,6 +66,9 @@ void machine_run_simple(Machine *machine, const Node *statement);
 // Whether the value is not zero. If the facts do not tell, the observer chooses.
 bool machine_decide(Machine *machine, Value value, const Node *node);
 
+// Whether the expression is one number in this configuration, wherever it is reached from.
+bool node_constant_value(const Node *node, int64_t *number);
+
 // For the machine's own files.
 void machine_give_up(Machine *machine, const Node *node);
 Value machine_call(Machine *machine, const Node *call, const Value *arguments);

@@ -128,3 +128,36 @@ bool regions_clash(Symbols *symbols, const Region *copied, const Region *touched
     }
     return false;
 }
+
+Region copy_side(Machine *machine, const Copy *copy, const Value *arguments, bool is_written,
+                 Value *extent)
+{
+    Symbols *symbols = machine->symbols;
+    Value address = arguments[(is_written ? copy->destination : copy->source)->position];
+    Value count = arguments[copy->count->position], span = count;
+    Value element = value_constant(symbols, copy->destination->type->element->size);
+    if (copy->stride && is_written != copy->to_local) {
+        Value stride = arguments[copy->stride->position];
+        span = value_operate(symbols, OP_MUL, value_offset(symbols, count, -1), stride);
+        span = value_offset(symbols, span, 1);
+        if (stride->count > 0 || stride->low != 1)
+            count = value_truth(symbols, count);
+    } else if (copy->shape >= COPY_2D) {
+        const Value *sizes = arguments + copy->count->position;
+        const Value *pitches =
+            sizes + (copy->shape == COPY_2D ? 2 + is_written : 3 + 2 * is_written);
+        element = arguments[BLOCK_ELEMENT_SIZE];
+        Value offset = arguments[is_written ? BLOCK_DESTINATION_OFFSET : BLOCK_SOURCE_OFFSET];
+        address = value_add(symbols, address, value_operate(symbols, OP_MUL, offset, element), 1);
+        for (int i = 0; i <= (copy->shape == COPY_3D); i++) {
+            Value further = value_offset(symbols, sizes[i + 1], -1);
+            span = value_add(symbols, span, value_operate(symbols, OP_MUL, further, pitches[i]), 1);
+        }
+        // Rows with no gaps between them are one run.
+        if (linear_equal(pitches[0], count))
+            count = value_operate(symbols, OP_MUL, count, sizes[1]);
+    }
+    *extent = value_operate(symbols, OP_MUL, span, element);
+    return (Region){
+        {.address = address}, value_operate(symbols, OP_MUL, count, element), machine->facts};
+}

@@ -5,6 +5,7 @@
 #ifndef PASSES_ANALYSIS_OVERLAP_H
 #define PASSES_ANALYSIS_OVERLAP_H
 
+#include "passes/analysis/copies.h"
 #include "passes/analysis/machine.h"
 
 typedef struct {
@@ -13,6 +14,9 @@ typedef struct {
     const Facts *facts; // what held when it was touched
 } Region;
 
+// What a side of the copy is sure to touch; `*extent` is the distance to its last byte.
+Region copy_side(Machine *machine, const Copy *copy, const Value *arguments, bool is_written,
+                 Value *extent);
 bool regions_clash(Symbols *symbols, const Region *copied, const Region *touched);
 
 #endif

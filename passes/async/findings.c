@@ -121,29 +121,36 @@ void report_faults(Pass *pass, const GPtrArray *faults, GHashTable *repaired)
     }
 }
 
+static const Node *differing_argument(const Node *call)
+{
+    FOR_EACH_KID (argument, call)
+        if (argument->type->kind != TYPE_EVENT && value_agreement(argument).level == DIVERGENT)
+            return argument;
+    return NULL;
+}
+
+bool call_diverges(const Node *call)
+{
+    return reach_agreement(call).level == DIVERGENT || differing_argument(call);
+}
+
 static bool check_call(Pass *pass, const Node *call)
 {
     const char *what = node_is_wait(call) ? "wait" : "copy";
     Agreement reach = reach_agreement(call);
-    const Node *differing = NULL;
-    FOR_EACH_KID (argument, call)
-        if (!differing && argument->type->kind != TYPE_EVENT &&
-            value_agreement(argument).level == DIVERGENT)
-            differing = argument;
-    if (pass && reach.level == DIVERGENT) {
+    if (reach.level == DIVERGENT) {
         pass_finding(pass, call->span, "divergent-async", false,
                      "only some work-items of the group may reach this %s", what);
         if (reach.cause)
             pass_note(pass, reach.cause->span, "this differs between work-items");
-    } else if (pass && differing) {
-        pass_finding(pass, differing->span, "divergent-async", false,
+    } else if (differing_argument(call)) {
+        pass_finding(pass, differing_argument(call)->span, "divergent-async", false,
                      "this argument of the %s differs between work-items", what);
     }
-    return reach.level == DIVERGENT || differing;
+    return call_diverges(call);
 }
 
-// Reports unless `pass` is NULL.
-static bool check_divergence(Pass *pass, Decl *entry)
+bool report_divergence(Pass *pass, Decl *entry)
 {
     g_autoptr(GPtrArray) functions = g_ptr_array_new();
     if (!function_runs_alone(entry))
@@ -161,14 +168,4 @@ static bool check_divergence(Pass *pass, Decl *entry)
         }
     }
     return found;
-}
-
-bool report_divergence(Pass *pass, Decl *entry)
-{
-    return check_divergence(pass, entry);
-}
-
-bool has_divergence(Decl *entry)
-{
-    return check_divergence(NULL, entry);
 }

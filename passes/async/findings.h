@@ -13,6 +13,7 @@ void report_faults(Pass *pass, const GPtrArray *faults, GHashTable *repaired);
 // Reports the copies and waits that work-items disagree on, in `entry` and its helpers. Returns
 // whether there is one.
 bool report_divergence(Pass *pass, Decl *entry);
-bool has_divergence(Decl *entry);
+// Whether they certainly disagree on reaching this copy or wait, or on its arguments.
+bool call_diverges(const Node *call);
 
 #endif

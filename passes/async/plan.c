@@ -12,10 +12,12 @@
 typedef struct {
     const Node *statement;
     GPtrArray *before, *after; // of char *
+    GPtrArray *dropped;        // of Node: declarators
     GArray *splices;           // of Splice
     Speller speller;           // has the same replacements, for when they cannot be spliced
     const char *prefix;
     bool is_removed, must_spell;
+    bool is_reworded; // it has a splice that `speller` lacks
     const char *condition;
 } Step;
 
@@ -28,7 +30,7 @@ Plan *plan_new(Pass *pass)
 {
     Arena *arena = pass->unit->arena;
     Plan *plan = ARENA_NEW(arena, Plan);
-    *plan = (Plan){pass, arena, arena_list(arena), arena_list(arena), NULL};
+    *plan = (Plan){pass, arena, arena_list(arena), arena_list(arena), 0, NULL};
     return plan;
 }
 
@@ -79,6 +81,7 @@ static Step *step_for(Plan *plan, const Node *statement)
     *step = (Step){.statement = statement,
                    .before = arena_list(plan->arena),
                    .after = arena_list(plan->arena),
+                   .dropped = arena_list(plan->arena),
                    .splices = arena_own(plan->arena, g_array_new(false, false, sizeof(Splice)),
                                         (GDestroyNotify)g_array_unref),
                    .speller = speller_new(plan->pass->unit),
@@ -131,15 +134,11 @@ void plan_prefix(Plan *plan, const Node *statement, const char *text)
     step_for(plan, statement)->prefix = text;
 }
 
-// From the end of the variable's name to the comma or semicolon that ends its declarator.
-static Span declarator_tail(Plan *plan, const Decl *variable)
+Span variable_declarator_tail(const Decl *variable)
 {
     const Node *declaration = variable->definition->parent;
     Span tail = {declaration->span.source, variable->name_span.end, declaration->span.end};
-    if (source_invocation_at(tail.source, variable->name_span.begin) || span_has_directive(tail)) {
-        plan_refuse(plan, "a macro or a conditional declares its event");
-        return tail;
-    }
+
     int depth = 0;
     unsigned end = tail.begin;
     FOR_EACH_TOKEN (token, tail) {
@@ -153,20 +152,39 @@ static Span declarator_tail(Plan *plan, const Decl *variable)
     return tail;
 }
 
+static bool is_plainly_declared(const Decl *variable)
+{
+    const Node *declaration = variable->definition->parent;
+    return is_placeable(declaration) && !span_has_directive(declaration->span) &&
+           !source_invocation_at(declaration->span.source, variable->name_span.begin);
+}
+
+static void splice_declaration(Plan *plan, const Decl *variable, Span span, const char *text)
+{
+    if (!is_plainly_declared(variable))
+        plan_refuse(plan, "a macro or a conditional declares its event");
+    splice(step_for(plan, variable->definition->parent), span, text);
+}
+
 void plan_redeclare(Plan *plan, const Decl *variable, const char *text)
 {
-    Step *step = step_for(plan, variable->definition->parent);
-    splice(step, declarator_tail(plan, variable), text);
+    splice_declaration(plan, variable, variable_declarator_tail(variable), text);
+}
+
+void plan_assign_instead(Plan *plan, const Decl *variable, const char *target)
+{
+    Span head = variable->definition->parent->span;
+    head.end = variable->name_span.end;
+    splice_declaration(plan, variable, head, target);
+    step_for(plan, variable->definition->parent)->is_reworded = true;
 }
 
 void plan_undeclare(Plan *plan, const Decl *variable)
 {
     const Node *declaration = variable->definition->parent;
-    if (!is_placeable(declaration) || span_has_directive(declaration->span) ||
-        source_invocation_at(declaration->span.source, variable->name_span.begin))
-        return;
-    Step *step = step_for(plan, declaration);
-    g_hash_table_insert(step->speller.replaced, variable->definition, "");
+    if (is_plainly_declared(variable) && !(node_async_parts(declaration) & HAS_COPY) &&
+        !pass_protected(plan->pass, declaration->span))
+        g_ptr_array_add(step_for(plan, declaration)->dropped, variable->definition);
 }
 
 void plan_depend_on(Plan *plan, const Family *family, bool on_paths)
@@ -177,16 +195,16 @@ void plan_depend_on(Plan *plan, const Family *family, bool on_paths)
 }
 
 // Turns the declarators that were taken out into splices, each with one of its commas.
-static void drop_declarators(Plan *plan, Step *step)
+static void drop_declarators(Step *step)
 {
     const Node *declaration = step->statement;
     bool has_kept = false;
     FOR_EACH_KID (define, declaration) {
-        if (!g_hash_table_remove(step->speller.replaced, define)) {
+        if (!g_ptr_array_find(step->dropped, define, NULL)) {
             has_kept = true;
             continue;
         }
-        Span span = declarator_tail(plan, define->decl);
+        Span span = variable_declarator_tail(define->decl);
         const Node *next = node_next_kid(declaration, define->position);
         if (has_kept)
             span.begin = source_code_before(span.source, define->decl->name_span.begin)->begin;
@@ -195,6 +213,7 @@ static void drop_declarators(Plan *plan, Step *step)
         splice(step, span, "");
     }
     step->is_removed |= !has_kept;
+    g_ptr_array_set_size(step->dropped, 0);
 }
 
 static const char *condition_at(Plan *plan, unsigned offset)
@@ -245,8 +264,8 @@ static bool changes_statement(const Step *step)
 static void check_step(Plan *plan, Step *step)
 {
     Span span = step->statement->span;
-    if (step->statement->kind == NODE_DECLARATION)
-        drop_declarators(plan, step);
+    if (step->dropped->len)
+        drop_declarators(step);
     step->condition = condition_at(plan, span.begin);
     if (g_strcmp0(step->condition, condition_at(plan, span.end)) != 0)
         plan_refuse(plan, "the macros of a conditional change within it");
@@ -260,7 +279,9 @@ static void check_step(Plan *plan, Step *step)
     if (changes_statement(step) && (step->condition || step->must_spell || step->is_removed) &&
         span_has_directive(span))
         plan_refuse(plan, "it holds a directive");
-    if (step->must_spell)
+    if (step->must_spell && step->is_reworded)
+        plan_refuse(plan, "a macro writes its copy");
+    else if (step->must_spell)
         new_text(plan, step);
 }
 

@@ -9,12 +9,13 @@ typedef struct {
     Pass *pass;
     Arena *arena;
     GPtrArray *steps;
-    GPtrArray *branches;  // of Directive: the edits apply only while these go as they did
+    GPtrArray *branches; // of Directive: the edits apply only while these go as they did
+    HelperSet helpers;
     const char *obstacle; // why the plan cannot be carried out, or NULL
 } Plan;
 
 Plan *plan_new(Pass *pass);
-// Keeps the first reason given.
+// Keeps the first reason given; NULL is none.
 void plan_refuse(Plan *plan, const char *obstacle);
 
 void plan_before(Plan *plan, const Node *statement, const char *lines);
@@ -26,7 +27,10 @@ void plan_replace(Plan *plan, const Node *node, const char *text);
 void plan_prefix(Plan *plan, const Node *statement, const char *text);
 // Replaces what a declaration has after a variable's name: its bounds and its initialiser.
 void plan_redeclare(Plan *plan, const Decl *variable, const char *text);
+// Removes a declarator, if its text can be edited and its declaration makes no copy.
 void plan_undeclare(Plan *plan, const Decl *variable);
+// Turns `T variable = value;` into `target = value;`.
+void plan_assign_instead(Plan *plan, const Decl *variable, const char *target);
 
 // Makes the plan conditional on each branch that, in another configuration, would give the family
 // other copies or waits; with `on_paths`, on those that would give the function other paths too.
@@ -35,6 +39,8 @@ void plan_depend_on(Plan *plan, const Family *family, bool on_paths);
 // Records the edits, unless there is an obstacle.
 bool plan_apply(Plan *plan, Edits *edits);
 
+// From the end of a local's name to the comma or semicolon that ends its declarator.
+Span variable_declarator_tail(const Decl *variable);
 // The user's text of a node.
 const char *plan_spell(Plan *plan, const Node *node);
 const char *wait_text(Arena *arena, const char *event);

@@ -31,6 +31,9 @@ static const HelperText helper_texts[HELPER_COUNT] = {
     [HELPER_STORE] = {"STORE", helper_store, WORDS, true, NULL},
     [HELPER_SEARCH] = {"SEARCH", helper_search, WORDS, true, NULL},
     [HELPER_BYTE] = {"BYTE", helper_byte, 0, false, NULL},
+    [HELPER_GROUP] = {"GROUP", helper_group, 0, true, NULL},
+    [HELPER_ALIGNED] = {"ALIGNED", helper_aligned, 0, false, NULL},
+    [HELPER_COPY] = {"COPY", helper_copy, 0, true, NULL},
 };
 
 // After the comments that open the file, unless they belong to the first declaration.

@@ -14,6 +14,9 @@ typedef enum {
     HELPER_STORE,
     HELPER_SEARCH,
     HELPER_BYTE,
+    HELPER_GROUP,
+    HELPER_ALIGNED,
+    HELPER_COPY,
     HELPER_COUNT
 } Helper;
 

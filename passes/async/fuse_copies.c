@@ -1,0 +1,422 @@
+// fuse-copies: a loop of row copies becomes one copy that the whole group shares out.
+//
+// A GPU has no DMA engine: it spreads each copy over the group, so a short row leaves most
+// work-items idle, and the rows follow each other. Here every work-item takes elements from all the
+// rows, and a barrier stands in for the wait. Rows that were waited for one by one must not
+// overlap, which is tested at run time if need be. Long rows are left alone.
+#include "passes/analysis/control.h"
+#include "passes/analysis/effects.h"
+#include "passes/analysis/machine.h"
+#include "passes/async/fast_path.h"
+#include "passes/async/independence.h"
+#include "passes/async/variants.h"
+#include "passes/edit/expression.h"
+#include "passes/edit/layout.h"
+
+#define BARRIER "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"
+
+enum { LONG_ROW = 256 }; // elements: enough to keep a usual group busy
+
+typedef struct {
+    Pass *pass;
+    Arena *arena;
+    Rows rows;
+    GPtrArray *later_waits; // of Node: the statements outside the loop that wait for its copies
+    Speller speller;
+
+    // Of `for (counter = first; counter < bound; counter += step)`; else `counter` is NULL.
+    Decl *counter;
+    const Node *first, *bound;
+    int64_t step;
+    bool includes_bound;
+} Fusion;
+
+static const char *operand(Fusion *fusion, const Node *node)
+{
+    return spell_operand(&fusion->speller, node);
+}
+
+static bool is_set_in_loop(const Node *loop, const Node *value)
+{
+    FOR_EACH_NODE (each, (Node *)value) {
+        FOR_EACH_NODE (setter, each->kind == NODE_VARIABLE ? (Node *)loop : NULL) {
+            bool updates = setter->kind == NODE_ASSIGN || setter->kind == NODE_INCREMENT;
+            if (setter->kind == NODE_DEFINE
+                    ? setter->decl == each->decl
+                    : updates && node_container(setter->kids[0]) == each->decl)
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool is_invariant(const Node *loop, const Node *value)
+{
+    return node_is_pure(value) && !is_set_in_loop(loop, value);
+}
+
+// Whether a row is a function of the counter alone.
+static bool has_closed_form(const Rows *rows)
+{
+    FOR_EACH (const Node, statement, rows->statements) {
+        if (node_async_parts(statement) && statement->kind != NODE_IF)
+            continue;
+        FOR_EACH_KID (define, statement)
+            if (define->kind == NODE_DEFINE &&
+                (!define->kids[0] || !node_is_pure(define->kids[0]) ||
+                 !type_is_scalar(define->decl->type)))
+                return false;
+        if (statement->kind != NODE_DECLARATION &&
+            (statement->kind != NODE_IF || !node_async_parts(statement)))
+            return false;
+    }
+    FOR_EACH (const Copy, copy, rows->copies) {
+        FOR_EACH_KID (argument, copy->call)
+            if (!node_is_pure(argument))
+                return false;
+        if (!is_invariant(rows->loop, copy->count))
+            return false;
+    }
+    return true;
+}
+
+static void find_counter(Fusion *fusion)
+{
+    const Node *loop = fusion->rows.loop, *init = loop->kids[LOOP_INIT];
+    const Node *test = loop->kids[LOOP_CONDITION], *step = loop->kids[LOOP_STEP];
+    if (!init || !test || !step || init->kid_count != 1 || test->kind != NODE_BINARY ||
+        (test->op != OP_LT && test->op != OP_LE) || step->op != OP_ADD || step->kind == NODE_BINARY)
+        return;
+    const Node *start = init->kids[0];
+    bool assigns = start->kind == NODE_ASSIGN && start->op == OP_NONE;
+    Decl *counter = start->kind == NODE_DEFINE ? start->decl
+                    : assigns                  ? node_variable(start->kids[0])
+                                               : NULL;
+    const Node *first = counter ? start->kids[assigns] : NULL;
+    const Node *amount = step->kind == NODE_ASSIGN ? node_skip_implicit(step->kids[1]) : NULL;
+    if (!first || counter->type->kind != TYPE_INTEGER || counter->type->size < 4 ||
+        node_variable(node_skip_implicit(test->kids[0])) != counter ||
+        node_variable(step->kids[0]) != counter || test->kids[0]->type->kind != TYPE_INTEGER ||
+        !is_invariant(loop, first) || !is_invariant(loop, test->kids[1]) ||
+        !has_closed_form(&fusion->rows) ||
+        (amount && (amount->kind != NODE_INTEGER || !amount->starts_in_text || amount->value < 1)))
+        return;
+    fusion->counter = counter;
+    fusion->first = first;
+    fusion->bound = test->kids[1];
+    fusion->step = amount ? amount->value : 1;
+    fusion->includes_bound = test->op == OP_LE;
+}
+
+static const char *counter_at(Fusion *fusion, const char *turn)
+{
+    const char *offset = fusion->step == 1 ? turn
+                                           : arena_printf(fusion->arena, "%s * %" G_GINT64_FORMAT,
+                                                          turn, fusion->step);
+    bool from_zero =
+        node_is_zero(fusion->first) && node_skip_implicit(fusion->first)->starts_in_text;
+    return from_zero
+               ? offset
+               : arena_printf(fusion->arena, "%s + %s", operand(fusion, fusion->first), offset);
+}
+
+static const char *turn_count(Fusion *fusion)
+{
+    const char *bound = operand(fusion, fusion->bound);
+    const char *first = arena_printf(fusion->arena, "(%s)%s",
+                                     type_unqualified(fusion->arena, fusion->counter->type),
+                                     operand(fusion, fusion->first));
+    if (fusion->step == 1 && !fusion->includes_bound && g_str_has_suffix(first, ")0"))
+        return arena_printf(fusion->arena, "%s > 0 ? %s : 0", bound, bound);
+    return arena_printf(fusion->arena, "%s %s %s ? (%s - %s%s) / %" G_GINT64_FORMAT " + 1 : 0",
+                        first, fusion->includes_bound ? "<=" : "<", bound, bound, first,
+                        fusion->includes_bound ? "" : " - 1", fusion->step);
+}
+
+static void add_element_copy(Fusion *fusion, Lines *lines, const Copy *copy, const char *to,
+                             const char *from, const char *index)
+{
+    const char *strided = copy->stride ? arena_printf(fusion->arena, "%s * (size_t)%s", index,
+                                                      operand(fusion, copy->stride))
+                                       : index;
+    lines_add(lines, "%s[%s] = %s[%s];", to, copy->to_local ? index : strided, from,
+              copy->to_local ? strided : index);
+}
+
+// Element i of all the rows, laid end to end, goes to work-item i.
+static void add_flat(Fusion *fusion, Lines *lines, const Copy *copy)
+{
+    // Rows in local memory that do not overlap are too few to overflow.
+    const char *type = copy->to_local ? "uint" : "size_t";
+    lines_add(lines, "{\nconst %s clrw_height = %s;", type, turn_count(fusion));
+    lines_add(lines, "const %s clrw_width = clrw_height ? %s : 0;", type,
+              operand(fusion, copy->count));
+    lines_add(lines,
+              "for (%s clrw_i = clrw_item(); clrw_i < clrw_height * clrw_width; clrw_i += "
+              "clrw_items()) {",
+              type);
+    lines_add(lines, "const %s %s = %s;", type_unqualified(fusion->arena, fusion->counter->type),
+              fusion->counter->name, counter_at(fusion, "clrw_i / clrw_width"));
+    int depth = 2;
+    FOR_EACH (const Node, statement, fusion->rows.statements) {
+        if (statement->kind == NODE_IF) {
+            lines_add(lines, "if (%s) {", spell(&fusion->speller, statement->kids[0]));
+            depth++;
+        } else if (node_holds(statement, copy->call)) {
+            break;
+        } else if (!node_async_parts(statement)) {
+            lines_add_code(lines, 0, spell(&fusion->speller, statement));
+        }
+    }
+    add_element_copy(fusion, lines, copy, operand(fusion, copy->destination),
+                     operand(fusion, copy->source), "clrw_i % clrw_width");
+    while (depth-- > 0)
+        lines_add(lines, "}");
+}
+
+// For any loop: each row starts at the work-item after the one that ended the last.
+static void add_walk(Fusion *fusion, Lines *lines)
+{
+    GHashTable *replaced = fusion->speller.replaced;
+    FOR_EACH (const Copy, copy, fusion->rows.copies) {
+        Lines row = lines_new(copy->call);
+        lines_add(&row, "for (; clrw_i < (size_t)%s; clrw_i += clrw_items())",
+                  operand(fusion, copy->count));
+        row.depth++;
+        add_element_copy(fusion, &row, copy, operand(fusion, copy->destination),
+                         operand(fusion, copy->source), "clrw_i");
+        row.depth--;
+        lines_add(&row, "clrw_i -= (size_t)%s;", operand(fusion, copy->count));
+        const Node *statement = node_statement(copy->call);
+        const char *indent = statement->parent->kind == NODE_BLOCK ? layout_level(statement) : "";
+        const char *text = g_strchug(layout_indent_lines(fusion->arena, lines_text(&row), indent));
+        g_hash_table_insert(replaced, (void *)statement,
+                            statement->parent->kind == NODE_BLOCK
+                                ? (char *)text
+                                : arena_printf(fusion->arena, "{ %s }", text));
+    }
+    FOR_EACH (Node, statement, fusion->rows.statements)
+        if (statement->kind != NODE_IF && node_async_parts(statement) &&
+            !g_hash_table_contains(replaced, statement))
+            g_hash_table_insert(replaced, statement,
+                                statement->parent->kind == NODE_BLOCK ? "" : ";");
+    lines_add(lines, "{\nuint clrw_i = clrw_item();");
+    lines_add_code(lines, 0, spell(&fusion->speller, fusion->rows.loop));
+    lines_add(lines, "}");
+}
+
+// The text of `value` in the given turn, or NULL if it cannot be evaluated outside the loop.
+static const char *in_turn(Fusion *fusion, const Node *value, const char *turn, int depth)
+{
+    Speller speller = speller_new(fusion->pass->unit);
+    FOR_EACH_NODE (each, (Node *)value) {
+        const Decl *variable = each->kind == NODE_LOAD ? node_variable(each) : NULL;
+        if ((each->op == OP_DIV || each->op == OP_REM) &&
+            node_skip_implicit(each->kids[1])->kind != NODE_INTEGER)
+            return NULL;
+        if (!variable || !is_set_in_loop(fusion->rows.loop, each))
+            continue;
+        const char *text = variable == fusion->counter ? counter_at(fusion, turn)
+                           : depth < 4
+                               ? in_turn(fusion, variable->definition->kids[0], turn, depth + 1)
+                               : NULL;
+        if (!text)
+            return NULL;
+        g_hash_table_insert(speller.replaced, each,
+                            arena_printf(fusion->arena, "((%s)(%s))",
+                                         type_unqualified(fusion->arena, variable->type), text));
+    }
+    const char *text = spell_operand(&speller, value);
+    return speller.stuck || node_effects(value).reads ? NULL : text;
+}
+
+static const char *rows_apart_test(Fusion *fusion, const Copy *copy)
+{
+    const char *first = in_turn(fusion, copy->destination, "0", 0);
+    const char *second = in_turn(fusion, copy->destination, "1", 0);
+    const char *count = in_turn(fusion, copy->count, "0", 0);
+    if (!first || !second || !count || (copy->stride && !copy->to_local))
+        return NULL;
+    return arena_printf(fusion->arena, "abs((long)(%s - %s)) >= (size_t)%s", second, first, count);
+}
+
+// Adds the run-time tests that the loop's own waits can be dropped on.
+static const char *check_rows(Fusion *fusion, Assumptions *assumptions, GPtrArray *tests)
+{
+    const Rows *rows = &fusion->rows;
+    const char *obstacle = rows->waits->len ? rows_obstacle(rows) : NULL;
+    FOR_EACH (const Copy, copy, rows->copies) {
+        if (obstacle || rows->waits->len == 0)
+            break;
+        const char *test = fusion->counter && rows_spacing(rows, copy, true) != ROWS_IRREGULAR
+                               ? rows_apart_test(fusion, copy)
+                               : NULL;
+        bool is_apart = rows_spacing(rows, copy, false) == ROWS_APART;
+        if (is_apart && (!test || !span_has_changing_macro(node_function(rows->loop)->span)))
+            assume_all_numbers(assumptions);
+        else if (test)
+            g_ptr_array_add(tests, (void *)test);
+        else
+            obstacle = "the rows that it writes may overlap";
+    }
+    return obstacle;
+}
+
+static const char *check_element(const Copy *copy)
+{
+    const Type *element = copy->destination->type->element;
+    if (copy->shape >= COPY_2D)
+        return "it makes 2D or 3D copies";
+    if (element->kind == TYPE_VECTOR && element->count == 3)
+        return "a copy of 3-vectors moves their padding too";
+    const Type *lane = element->kind == TYPE_VECTOR ? element->element : element;
+    if (lane->kind == TYPE_FLOAT && lane->size == 2)
+        return "not every device can load a half";
+    FOR_EACH_KID (argument, copy->call)
+        if (!node_is_pure(argument) || (copy->event && !node_is_pure(copy->event)))
+            return "a copy's argument has a side effect";
+    return NULL;
+}
+
+// The loop's events must go nowhere but to waits, each of which can become a barrier.
+static const char *check_events(Fusion *fusion, const Copy *copy)
+{
+    const Family *family = node_family(copy->call);
+    const Node *loop = fusion->rows.loop;
+    FOR_EACH (const Node, issuer, family->issuers)
+        if (!node_holds(loop, issuer))
+            return "a copy outside the loop shares its event";
+    FOR_EACH (const Node, mention, family->mentions) {
+        const Node *statement = node_statement(mention);
+        Copy other;
+        if (node_holds(loop, statement) && !statement_copy(statement, &other) &&
+            !g_ptr_array_find(fusion->rows.waits, statement, NULL))
+            return "the loop moves its events about";
+    }
+    FOR_EACH (const Node, wait, family->waits) {
+        if (node_holds(loop, wait) || g_ptr_array_find(fusion->later_waits, wait->parent, NULL))
+            continue;
+        if (wait->parent->kind != NODE_EXPRESSION || !node_is_pure(wait->kids[0]) ||
+            !node_is_pure(wait->kids[1]) || fast_path_obstacle(fusion->pass, wait->parent) ||
+            source_branch_at(wait->span.source, wait->span.begin) !=
+                source_branch_at(loop->span.source, loop->span.begin))
+            return "its wait cannot be replaced";
+        g_ptr_array_add(fusion->later_waits, wait->parent);
+    }
+    return family->waits->len ? NULL : "nothing waits for its copies";
+}
+
+static const char *check_loop(Fusion *fusion)
+{
+    const Node *loop = fusion->rows.loop;
+    const char *obstacle = fast_path_obstacle(fusion->pass, loop);
+    FOR_EACH (const Copy, copy, fusion->rows.copies) {
+        obstacle = obstacle ? obstacle : check_element(copy);
+        obstacle = obstacle ? obstacle : check_events(fusion, copy);
+    }
+    FOR_EACH (const Node, wait, fusion->rows.waits) {
+        const GPtrArray *issuers = node_family(wait->kids[0])->issuers;
+        if (issuers->len == 0 || !node_holds(loop, issuers->pdata[0]))
+            obstacle = "it waits for a copy from outside the loop";
+    }
+    FOR_EACH_NODE (each, function_body(node_function(loop)))
+        if (node_calls(each, "async_work_group_copy_fence"))
+            obstacle = "a fence may order its copies";
+    if (fusion->rows.waits->len && fusion->later_waits->len)
+        obstacle = "its copies are waited for both within it and after it";
+    return function_runs_alone(node_function(loop)) ? "its groups have one work-item" : obstacle;
+}
+
+static bool has_long_rows(const Fusion *fusion)
+{
+    bool all_long = true;
+    FOR_EACH (const Copy, copy, fusion->rows.copies) {
+        int64_t count;
+        all_long &= node_constant_value(copy->count, &count) && count >= LONG_ROW;
+    }
+    return all_long;
+}
+
+static const char *fused_code(Fusion *fusion, const Site *site, bool has_barrier)
+{
+    const Node *loop = fusion->rows.loop;
+    Lines lines = lines_new(loop);
+    if (pass_trace(fusion->pass, site))
+        lines_add(&lines, "%s", pass_trace(fusion->pass, site));
+    if (g_str_equal(site->choice, "walk")) {
+        add_walk(fusion, &lines);
+    } else {
+        FOR_EACH (const Copy, copy, fusion->rows.copies)
+            add_flat(fusion, &lines, copy);
+        if (loop->kids[LOOP_INIT]->kind != NODE_DECLARATION) // its last value may be used
+            lines_add(&lines, "%s = %s;", fusion->counter->name,
+                      counter_at(fusion, arena_printf(fusion->arena, "(%s)", turn_count(fusion))));
+    }
+    if (has_barrier)
+        lines_add(&lines, BARRIER);
+    return lines_text(&lines);
+}
+
+static const char *fuse(Fusion *fusion)
+{
+    static const char *const forms[] = {"flat", "walk", NULL};
+    Pass *pass = fusion->pass;
+    const Node *loop = fusion->rows.loop, *last = loop;
+    find_counter(fusion);
+    Assumptions *assumptions = assumptions_new(pass->unit, loop->span.begin);
+    assume_code_and_sources(assumptions, loop, fusion->rows.waits->len > 0);
+    GPtrArray *tests = arena_list(fusion->arena);
+    const char *obstacle = check_rows(fusion, assumptions, tests);
+    Guard guard = assumptions_guard(assumptions);
+    if (obstacle || guard.obstacle)
+        return obstacle ? obstacle : guard.obstacle;
+    // Waits that follow at once join the loop's fast path. Others repeat its guard.
+    while (g_ptr_array_remove(fusion->later_waits, statement_next(last)))
+        last = statement_next(last);
+    FOR_EACH (const Node, wait, fusion->later_waits)
+        if (span_has_directive((Span){loop->span.source, MIN(loop->span.begin, wait->span.begin),
+                                      MAX(loop->span.end, wait->span.end)}))
+            return "a directive lies between the loop and its wait";
+    if (span_has_directive((Span){loop->span.source, loop->span.begin, last->span.end}))
+        return "a directive lies between the loop and its wait";
+
+    const char *const *candidates = fusion->counter ? forms : forms + 1;
+    const Site *site = pass_site(pass, PASS_FUSE_COPIES, loop, candidates,
+                                 has_long_rows(fusion) ? "off" : candidates[0]);
+    if (site_is_off(site))
+        return has_long_rows(fusion) ? "each row is long enough for the whole group"
+                                     : "it is switched off";
+    const char *code = fused_code(fusion, site, last != loop || fusion->rows.waits->len > 0);
+    if (fusion->speller.stuck)
+        return "a macro writes it in a way that cannot be spelled out";
+    pass->helpers |=
+        HELPER_BIT(HELPER_GROUP) | (guard.tests->len ? HELPER_BIT(HELPER_MACRO_TESTS) : 0);
+    g_ptr_array_extend(guard.tests, tests, NULL, NULL);
+    fast_path_add(pass, loop, last, guard, code);
+    FOR_EACH (const Node, wait, fusion->later_waits)
+        fast_path_add(pass, wait, wait, guard, BARRIER);
+    return NULL;
+}
+
+void fuse_copies(Pass *pass)
+{
+    Arena *arena = pass->unit->arena;
+    FOR_EACH (Decl, function, unit_async_functions(pass->unit)) {
+        FOR_EACH_NODE (loop, function_body(function)) {
+            if (!node_is_loop(loop) || !(node_async_parts(loop) & HAS_COPY) ||
+                (loop->kind == NODE_DO && node_is_zero(loop->kids[LOOP_CONDITION])) ||
+                statement_is_fallback(loop))
+                continue;
+            Fusion fusion = {pass, arena, .later_waits = arena_list(arena),
+                             speller_new(pass->unit)};
+            const char *obstacle = rows_parse(loop, &fusion.rows);
+            if (fusion.rows.copies->len == 0)
+                continue;
+            obstacle = obstacle ? obstacle : check_loop(&fusion);
+            obstacle = obstacle ? obstacle : fuse(&fusion);
+            pass_remark(pass, PASS_FUSE_COPIES, loop->span, "%s%s",
+                        obstacle ? "not fused: " : "fused: the group copies all the rows at once",
+                        obstacle ? obstacle : "");
+        }
+    }
+}

@@ -1,0 +1,27 @@
+// What the three kinds of merge share.
+#ifndef PASSES_ASYNC_MERGE_H
+#define PASSES_ASYNC_MERGE_H
+
+#include "passes/analysis/assumptions.h"
+#include "passes/async/independence.h"
+#include "passes/async/plan.h"
+
+typedef struct {
+    Pass *pass;
+    GHashTable *changed; // families that this round has changed; they wait for the next
+} Merger;
+
+// The part of a guard that a merge needs. It relies on the values of macros only with `numbers`.
+Guard merge_guard(Assumptions *assumptions, bool numbers);
+bool guard_is_empty(Guard guard);
+// Removes a wait, or keeps it for the configurations that fail the guard, followed by `reset`.
+void retire_wait(Plan *plan, const Node *statement, const char *event, Guard guard,
+                 const char *reset);
+// Makes the copy join `event` and keep its result there.
+void redirect_copy(Plan *plan, const Copy *copy, const char *event, bool keeps_declaration);
+// Offers the merge as a site, carries it out and says what happened.
+bool merge_conclude(Merger *merger, Plan *plan, const Node *site, const char *done);
+
+void merge_in_block(Merger *merger, const Node *block);
+
+#endif

@@ -1,0 +1,254 @@
+// Merges the copies of one block that are waited for one by one. An earlier wait is put off to the
+// next one, so nothing between them may need its copies, or need the wait as a barrier.
+#include "passes/analysis/control.h"
+#include "passes/analysis/footprint.h"
+#include "passes/async/merge.h"
+#include "passes/async/variants.h"
+
+enum { GROUP_LIMIT = 64 };
+
+// The copies that share an event, from the first to their wait.
+typedef struct {
+    Decl *event;
+    GPtrArray *copies; // of Copy
+    const Node *first, *wait;
+} Batch;
+
+typedef struct {
+    GPtrArray *batches;  // in the order of their waits
+    const Batch *leader; // the one that starts first, whose event they will share
+    bool uses_numbers, is_sequential;
+} Group;
+
+static const Node *last_wait(const Group *group)
+{
+    return ((const Batch *)group->batches->pdata[group->batches->len - 1])->wait;
+}
+
+static void forget_mentioned(GHashTable *open, const Node *statement)
+{
+    FOR_EACH_NODE (each, node_async_parts(statement) ? (Node *)statement : NULL)
+        if (each->kind == NODE_VARIABLE)
+            g_hash_table_remove(open, each->decl);
+}
+
+static Batch *open_batch(Arena *arena, GHashTable *open, Decl *event)
+{
+    Batch *batch = ARENA_NEW(arena, Batch);
+    *batch = (Batch){.event = event, .copies = arena_list(arena)};
+    g_hash_table_insert(open, event, batch);
+    return batch;
+}
+
+static GPtrArray *find_batches(Arena *arena, const Node *block)
+{
+    GPtrArray *batches = arena_list(arena);
+    g_autoptr(GHashTable) open = g_hash_table_new(NULL, NULL);
+    FOR_EACH_KID (statement, block) {
+        Copy copy;
+        Batch *batch = g_hash_table_lookup(open, statement_waits_for(statement));
+        if (batch && batch->first) {
+            batch->wait = statement;
+            g_ptr_array_add(batches, batch);
+        } else if (statement_copy(statement, &copy) && copy.holder &&
+                   copy.holder->type->kind == TYPE_EVENT) {
+            batch = node_is_zero(copy.chain) ? open_batch(arena, open, copy.holder)
+                    : node_variable(copy.chain) == copy.holder
+                        ? g_hash_table_lookup(open, copy.holder)
+                        : NULL;
+            if (batch) {
+                batch->first = batch->first ? batch->first : statement;
+                Copy *kept = ARENA_NEW(arena, Copy);
+                *kept = copy;
+                g_ptr_array_add(batch->copies, kept);
+                continue;
+            }
+        }
+        forget_mentioned(open, statement);
+        FOR_EACH_KID (define, statement)
+            if (define->kind == NODE_DEFINE && define->decl->type->kind == TYPE_EVENT &&
+                define->kids[0] && node_is_zero(define->kids[0]))
+                open_batch(arena, open, define->decl);
+    }
+    return batches;
+}
+
+static bool batch_holds(const Batch *batch, const Node *statement)
+{
+    FOR_EACH (const Copy, copy, batch->copies)
+        if (node_statement(copy->call) == statement)
+            return true;
+    return batch->wait == statement;
+}
+
+static bool names_variable(const Node *statement, const Decl *variable)
+{
+    FOR_EACH_NODE (each, (Node *)statement)
+        if ((each->kind == NODE_VARIABLE || each->kind == NODE_DEFINE) &&
+            g_str_equal(each->decl->name, variable->name))
+            return true;
+    return false;
+}
+
+// Whether the leader's event is free to hold them all.
+static bool can_share(const Group *group, const Batch *next, const Batch *leader)
+{
+    for (const Node *at = leader->first; at != next->wait; at = statement_next(at)) {
+        bool is_member = batch_holds(next, at);
+        FOR_EACH (const Batch, batch, group->batches)
+            is_member = is_member || batch_holds(batch, at);
+        if (node_jumps(at) || (!is_member && names_variable(at, leader->event)))
+            return false;
+    }
+    return next->event == leader->event || !g_str_equal(next->event->name, leader->event->name);
+}
+
+// Why the group's copies must be finished before `statement`, or NULL.
+static const char *needs_wait(Group *group, const Node *statement)
+{
+    Copy later;
+    bool is_copy = statement_copy(statement, &later);
+    if (!is_copy && !statement_is_quiet(statement))
+        return "there is other work before the next wait";
+    g_autoptr(GPtrArray) reads = g_ptr_array_new();
+    FOR_EACH (Reach, reach, node_footprint(statement))
+        if (!reach->is_copy)
+            g_ptr_array_add(reads, reach);
+    FOR_EACH (const Batch, batch, group->batches) {
+        FOR_EACH (const Copy, copy, batch->copies) {
+            if (copies_conflict(copy->call, reads, ALIASED_ARGUMENTS))
+                return "its memory may be used before the next wait";
+            if (!is_copy ||
+                !copies_conflict(copy->call, node_footprint(later.call), ALIASED_ARGUMENTS))
+                continue;
+            if (!copies_are_apart(copy, &later))
+                return "a later copy may touch the same memory; `restrict` would tell arguments "
+                       "apart";
+            group->uses_numbers = true;
+        }
+    }
+    const Node *first_wait = ((const Batch *)group->batches->pdata[0])->wait;
+    if (node_footprint(statement)->len && !function_runs_alone(node_function(statement)) &&
+        footprints_conflict(footprint_before(first_wait), node_footprint(statement),
+                            DISTINCT_ARGUMENTS))
+        return "work-items may be relying on the wait as a barrier";
+    return NULL;
+}
+
+static Guard group_guard(const Merger *merger, const Group *group, const Node *end)
+{
+    const Node *first_wait = ((const Batch *)group->batches->pdata[0])->wait;
+    Assumptions *assumptions = assumptions_new(merger->pass->unit, first_wait->span.begin);
+    Span waits = {end->span.source, first_wait->span.begin, end->span.end};
+    bool only_waits = !span_has_changing_code(waits);
+    for (const Node *at = first_wait; at != end; at = statement_next(at))
+        only_waits &= statement_waits_for(at) != NULL;
+    for (const Node *at = group->leader->first; at != end && !only_waits; at = statement_next(at))
+        assume_code_and_sources(assumptions, at, group->uses_numbers);
+    return merge_guard(assumptions, group->uses_numbers);
+}
+
+// A macro that expands to nothing here is no statement, and may be one elsewhere.
+static bool hides_code(const Node *first, const Node *last)
+{
+    Source *source = first->span.source;
+    for (const Node *at = first; at != last; at = statement_next(at)) {
+        const Node *next = statement_next(at);
+        if (next->span.source != source ||
+            (at->span.end < next->span.begin &&
+             span_has_changing_code((Span){source, at->span.end, next->span.begin})))
+            return true;
+    }
+    return span_has_directive((Span){source, first->span.begin, last->span.end});
+}
+
+// Adds the batch to the group, or returns why not.
+static const char *join(const Merger *merger, Group *group, Batch *next)
+{
+    Group joined = *group;
+    if (next->first->position < group->leader->first->position)
+        joined.leader = next;
+    joined.is_sequential &= next->first->position > last_wait(group)->position;
+    if (hides_code(joined.leader->first, next->wait))
+        return "a directive or a macro that may change lies before the next wait";
+    const char *obstacle = NULL;
+    for (const Node *at = statement_next(last_wait(group)); !obstacle && at != next->wait;
+         at = statement_next(at))
+        obstacle = needs_wait(&joined, at);
+    if (obstacle)
+        return obstacle;
+    if (!can_share(group, next, joined.leader))
+        return "its event is in other use before the next wait";
+    Guard guard = group_guard(merger, &joined, next->wait);
+    if (guard.obstacle || (!guard_is_empty(guard) && !joined.is_sequential))
+        return guard.obstacle ? guard.obstacle : "it depends on macros that a host may change";
+    *group = joined;
+    g_ptr_array_add(group->batches, next);
+    return NULL;
+}
+
+// Whether anything but the group's own statements names the variable.
+static bool is_used_elsewhere(const Group *group, const Decl *event)
+{
+    const Family *family = node_family(event->definition);
+    unsigned own = 0;
+    FOR_EACH (const Batch, batch, group->batches) {
+        own += family_mentions(family, event, batch->wait);
+        FOR_EACH (const Copy, copy, batch->copies)
+            own += family_mentions(family, event, node_statement(copy->call));
+    }
+    return own < family_mentions(family, event, NULL);
+}
+
+static void merge_group(Merger *merger, const Group *group)
+{
+    Plan *plan = plan_new(merger->pass);
+    const Decl *shared = group->leader->event;
+    Guard guard = group_guard(merger, group, last_wait(group));
+    FOR_EACH (const Batch, batch, group->batches) {
+        bool stays = batch->event == shared || is_used_elsewhere(group, batch->event);
+        FOR_EACH (const Copy, copy, batch->copies)
+            if (batch != group->leader)
+                redirect_copy(plan, copy, shared->name, stays);
+        if (!stays)
+            plan_undeclare(plan, batch->event);
+        if (batch->wait != last_wait(group))
+            retire_wait(plan, batch->wait, shared->name, guard, "");
+        else if (batch->event != shared)
+            plan_replace(plan, batch->wait->kids[0]->kids[1],
+                         arena_printf(plan->arena, "&%s", shared->name));
+    }
+    const Batch *first = group->batches->pdata[0];
+    if (merge_conclude(merger, plan, first->wait,
+                       arena_printf(plan->arena, "%u waits become one", group->batches->len)))
+        FOR_EACH (const Batch, batch, group->batches)
+            g_hash_table_add(merger->changed, node_family(batch->wait->kids[0]));
+}
+
+void merge_in_block(Merger *merger, const Node *block)
+{
+    Arena *arena = merger->pass->unit->arena;
+    GPtrArray *batches = find_batches(arena, block), *usable = arena_list(arena);
+    FOR_EACH (Batch, batch, batches) {
+        Family *family = node_family(batch->wait->kids[0]);
+        const char *obstacle = batches->len > 1 ? family_obstacle(family) : NULL;
+        if (obstacle && !statement_is_fallback(batch->wait))
+            pass_remark(merger->pass, PASS_MERGE_EVENTS, batch->wait->span, "not merged: %s",
+                        obstacle);
+        else if (!obstacle && !g_hash_table_contains(merger->changed, family))
+            g_ptr_array_add(usable, batch);
+    }
+    for (guint i = 0; i < usable->len;) {
+        Group group = {arena_list(arena), usable->pdata[i], false, true};
+        g_ptr_array_add(group.batches, usable->pdata[i]);
+        const char *obstacle = NULL;
+        while (++i < usable->len && group.batches->len < GROUP_LIMIT &&
+               !(obstacle = join(merger, &group, usable->pdata[i])))
+            continue;
+        if (obstacle)
+            pass_remark(merger->pass, PASS_MERGE_EVENTS, last_wait(&group)->span,
+                        "not merged with the next wait: %s", obstacle);
+        if (group.batches->len > 1)
+            merge_group(merger, &group);
+    }
+}

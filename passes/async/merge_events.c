@@ -1,0 +1,257 @@
+// merge-events: copies that are waited for one by one share one event and one wait.
+//
+// It merges the waits of one block (merge_blocks.c), the waits of a loop's turns, and an array of
+// events that is only waited for as a whole. Copies that may depend on each other stay as they
+// are, and so does a double buffer. Where independence rests on a macro that a host may change,
+// the old wait stays behind a test of that macro.
+#include "passes/analysis/control.h"
+#include "passes/analysis/effects.h"
+#include "passes/async/merge.h"
+#include "passes/async/variants.h"
+#include "passes/edit/layout.h"
+
+#include <string.h>
+
+Guard merge_guard(Assumptions *assumptions, bool numbers)
+{
+    if (numbers)
+        assume_all_numbers(assumptions);
+    Guard guard = assumptions_guard(assumptions);
+    if (!guard.obstacle && !numbers && !guard.tests_code) {
+        guard.condition = guard.branches;
+        g_ptr_array_set_size(guard.tests, 0);
+    }
+    return guard;
+}
+
+bool guard_is_empty(Guard guard)
+{
+    return !guard.condition && guard.tests->len == 0;
+}
+
+void retire_wait(Plan *plan, const Node *statement, const char *event, Guard guard,
+                 const char *reset)
+{
+    plan_remove(plan, statement);
+    if (guard_is_empty(guard))
+        return;
+    Lines lines = lines_new(statement);
+    if (guard.condition)
+        lines_add(&lines, guard.tests->len ? "#if %s" : "#if !(%s)", guard.condition);
+    if (guard.tests->len) {
+        plan->helpers |= HELPER_BIT(HELPER_MACRO_TESTS);
+        lines_add(&lines, guard.condition ? "if (!(%s))\n#endif\n{" : "if (!(%s)) {",
+                  arena_join(plan->arena, " && ", guard.tests));
+    }
+    lines_add(&lines, "%s\n%s = (event_t)0;%s\n%s", wait_text(plan->arena, event), event, reset,
+              guard.tests->len ? "}" : "#endif");
+    plan_before(plan, statement, lines_text(&lines));
+}
+
+void redirect_copy(Plan *plan, const Copy *copy, const char *event, bool keeps_declaration)
+{
+    plan_replace(plan, copy->chain, event);
+    if (copy->event) {
+        plan_replace(plan, copy->event, event);
+        return;
+    }
+    const Node *declaration = node_statement(copy->call);
+    if (keeps_declaration)
+        plan_before(plan, declaration,
+                    arena_printf(plan->arena, "event_t %s;", copy->holder->name));
+    plan_assign_instead(plan, copy->holder, event);
+}
+
+bool merge_conclude(Merger *merger, Plan *plan, const Node *site, const char *done)
+{
+    static const char *const candidates[] = {"merged", NULL};
+    Pass *pass = merger->pass;
+    if (plan_apply(plan, edits_new(pass->unit)) &&
+        site_is_off(pass_site(pass, PASS_MERGE_EVENTS, site, candidates, "merged")))
+        plan_refuse(plan, "it is switched off");
+    if (plan->obstacle)
+        pass_remark(pass, PASS_MERGE_EVENTS, site->span, "not merged: %s", plan->obstacle);
+    if (!plan_apply(plan, pass->edits))
+        return false;
+    pass->helpers |= plan->helpers;
+    pass_remark(pass, PASS_MERGE_EVENTS, site->span, "merged: %s", done);
+    return true;
+}
+
+// Whether each turn starts a batch of its own on one variable, and waits for it.
+static bool is_one_batch(const Rows *rows, const Decl *event)
+{
+    const Node *wait = rows->waits->pdata[0];
+    const Family *family = node_family(wait->kids[0]);
+    unsigned own = 1;
+    FOR_EACH (const Copy, copy, rows->copies) {
+        const Node *statement = node_statement(copy->call);
+        bool joins =
+            copy_index == 0 ? node_is_zero(copy->chain) : node_variable(copy->chain) == event;
+        if (copy->holder != event || !joins || statement->parent != wait->parent ||
+            statement->position > wait->position)
+            return false;
+        own += family_mentions(family, event, statement);
+    }
+    return rows->waits->len == 1 && own == family_mentions(family, event, rows->loop);
+}
+
+static void plan_loop(Plan *plan, const Rows *rows, const Decl *event, Guard guard)
+{
+    const Node *loop = rows->loop, *wait = rows->waits->pdata[0];
+    const char *shared = edits_fresh_name(plan->pass->edits, "rows");
+    bool is_certain =
+        guard_is_empty(guard) && wait->parent == loop->kids[LOOP_BODY] && loop_surely_runs(loop);
+    plan_before(plan, loop, arena_printf(plan->arena, "event_t %s = 0;", shared));
+    FOR_EACH (const Copy, copy, rows->copies)
+        redirect_copy(plan, copy, shared, false);
+    const Family *family = node_family(wait->kids[0]);
+    if (family_mentions(family, event, NULL) == family_mentions(family, event, loop))
+        plan_undeclare(plan, event);
+    if (is_certain) {
+        retire_wait(plan, wait, shared, guard, "");
+        plan_after(plan, loop, wait_text(plan->arena, shared));
+        return;
+    }
+    // A wait for no event is undefined.
+    const char *flag = edits_fresh_name(plan->pass->edits, "pending");
+    plan_before(plan, loop, arena_printf(plan->arena, "bool %s = false;", flag));
+    plan_before(plan, wait, arena_printf(plan->arena, "%s = true;", flag));
+    retire_wait(plan, wait, shared, guard, arena_printf(plan->arena, "\n%s = false;", flag));
+    plan_after(plan, loop, guarded_wait_text(loop, flag, shared));
+}
+
+static void merge_loop(Merger *merger, const Node *loop)
+{
+    Rows rows;
+    const char *obstacle = rows_parse(loop, &rows);
+    if (rows.copies->len == 0 || rows.waits->len == 0)
+        return;
+    const Node *wait = rows.waits->pdata[0];
+    const Decl *event = statement_waits_for(wait);
+    Family *family = node_family(wait->kids[0]);
+    if (g_hash_table_contains(merger->changed, family))
+        return;
+    if (!obstacle && (!event || !is_one_batch(&rows, event)))
+        obstacle = "its turns do not each make their copies and then wait for them";
+    obstacle = obstacle ? obstacle : rows_obstacle(&rows);
+    FOR_EACH (const Copy, copy, rows.copies)
+        if (!obstacle && rows_spacing(&rows, copy, false) != ROWS_APART)
+            obstacle = "the rows that it writes may overlap";
+    Plan *plan = plan_new(merger->pass);
+    if (!obstacle) {
+        Assumptions *assumptions = assumptions_new(merger->pass->unit, loop->span.begin);
+        assume_code_and_sources(assumptions, loop, true);
+        Guard guard = merge_guard(assumptions, true);
+        obstacle = guard.obstacle;
+        if (!obstacle)
+            plan_loop(plan, &rows, event, guard);
+    }
+    plan_refuse(plan, obstacle);
+    if (merge_conclude(merger, plan, loop,
+                       "one wait follows the loop, in place of one in each turn"))
+        g_hash_table_add(merger->changed, family);
+}
+
+// Whether copies only ever fill the array, and each wait lists it from its start. Its first event
+// is then live at each wait that lists any, and waiting early for the others is harmless.
+static bool is_waited_as_whole(const Family *family, const Decl *array)
+{
+    unsigned own = 0;
+    FOR_EACH (const Node, issuer, family->issuers) {
+        Copy copy;
+        if (!statement_copy(node_statement(issuer), &copy) || !copy.event ||
+            !node_is_zero(copy.chain))
+            return false;
+        own++;
+    }
+    bool lists_several = false;
+    FOR_EACH (const Node, wait, family->waits) {
+        bool is_whole;
+        const Node *count = node_skip_implicit(wait->kids[0]);
+        if (wait_holder(wait, &is_whole) != array || !is_whole || !node_is_pure(count) ||
+            wait->parent->kind != NODE_EXPRESSION || node_is_zero(count))
+            return false;
+        lists_several = count->kind != NODE_INTEGER || count->value > 1;
+        if (!lists_several)
+            return false;
+        FOR_EACH_NODE (each, (Node *)count)
+            if (each->kind == NODE_SIZEOF)
+                return false;
+        own++;
+    }
+    return lists_several && own == family->mentions->len;
+}
+
+static bool is_named_by_sizeof(const Family *family, const Decl *array)
+{
+    FOR_EACH_NODE (each, function_body(family->function))
+        if (each->kind == NODE_SIZEOF && strstr(span_text(each->span), array->name))
+            return true;
+    return false;
+}
+
+static void plan_array_wait(Plan *plan, const Family *family, const Node *wait, const Decl *array)
+{
+    const Node *count = node_skip_implicit(wait->kids[0]), *statement = wait->parent;
+    bool is_positive =
+        count->kind == NODE_INTEGER && !count->decl && !span_has_changing_macro(count->span);
+    const Node *loop = node_repeater(statement);
+    bool is_last = family->waits->len == 1 && (!loop || node_holds(loop, array->definition)) &&
+                   !(node_jumps(function_body(family->function)) & JUMP_GOTO);
+    Lines lines = lines_new(statement);
+    if (!is_positive)
+        lines_add(&lines, "if ((int)(%s) > 0) {", plan_spell(plan, count));
+    lines_add(&lines, "%s", wait_text(plan->arena, array->name));
+    if (!is_last)
+        lines_add(&lines, "%s = (event_t)0;", array->name);
+    if (!is_positive)
+        lines_add(&lines, "}");
+    plan_before(plan, statement, lines_text(&lines));
+    plan_remove(plan, statement);
+}
+
+static void merge_array(Merger *merger, Family *family)
+{
+    const Decl *array = family->variables->len == 1 ? family->variables->pdata[0] : NULL;
+    if (!array || !array->definition || array->type->kind != TYPE_ARRAY ||
+        !is_waited_as_whole(family, array) || is_named_by_sizeof(family, array))
+        return;
+    Plan *plan = plan_new(merger->pass);
+    plan_refuse(plan, family_obstacle(family));
+    if (!strchr(span_text(array->span), '['))
+        plan_refuse(plan, "a typedef declares its array");
+    plan_redeclare(plan, array, " = 0");
+    FOR_EACH (const Node, issuer, family->issuers) {
+        Copy copy;
+        copy_parse(issuer, &copy);
+        redirect_copy(plan, &copy, array->name, false);
+        // As in `events[count++]`.
+        const Node *element = node_skip_parens(copy.event);
+        if (node_is_pure(copy.event))
+            continue;
+        if (node_variable(node_skip_implicit(element->kids[0])) != array)
+            plan_refuse(plan, "its index has a side effect");
+        plan_after(plan, node_statement(issuer),
+                   arena_printf(plan->arena, "%s;", plan_spell(plan, element->kids[1])));
+    }
+    FOR_EACH (const Node, wait, family->waits)
+        plan_array_wait(plan, family, wait, array);
+    if (merge_conclude(merger, plan, array->definition->parent, "one event replaces the array"))
+        g_hash_table_add(merger->changed, family);
+}
+
+void merge_events(Pass *pass)
+{
+    Merger merger = {pass, arena_pointer_map(pass->unit->arena)};
+    FOR_EACH (Decl, function, unit_async_functions(pass->unit)) {
+        FOR_EACH (Family, family, function_families(function))
+            merge_array(&merger, family);
+        FOR_EACH_NODE (each, function_body(function))
+            if (each->kind == NODE_BLOCK && (node_async_parts(each) & HAS_WAIT))
+                merge_in_block(&merger, each);
+        FOR_EACH_NODE (each, function_body(function))
+            if (node_is_loop(each) && (node_async_parts(each) & HAS_WAIT))
+                merge_loop(&merger, each);
+    }
+}
