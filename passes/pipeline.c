@@ -1,6 +1,7 @@
 #include "passes/pipeline.h"
 
 #include "passes/edit/inline.h"
+#include "passes/front/limits.h"
 #include "passes/report.h"
 
 #include <string.h>
@@ -109,6 +110,16 @@ static bool check_encoding(Run *run)
     return !report_has_errors(run->report);
 }
 
+static bool check_limits(Run *run)
+{
+    size_t offset = 0;
+    g_autofree char *excess = find_excess(run->text->bytes->str, &offset);
+    if (excess)
+        report_add(run->report, SEVERITY_ERROR, text_place(run->text, (unsigned)offset), NULL,
+                   excess);
+    return !excess;
+}
+
 static void check_choices(Run *run)
 {
     for (const char *const *choice = run->request->choices; choice && *choice; choice++) {
@@ -143,7 +154,7 @@ RewriteResult *pipeline_run(const RewriteRequest *request)
     g_autoptr(GPtrArray) versions = g_ptr_array_new_with_free_func((GDestroyNotify)text_free);
     Run run = {.request = request, .report = report_new(), .versions = versions};
     run.text = report_file(run.report, request->path, request->text, request->length);
-    if (check_encoding(&run) && parse(&run)) {
+    if (check_encoding(&run) && check_limits(&run) && parse(&run)) {
         FOR_EACH (const Source, source, run.unit->includes)
             report_include(run.report, source->path);
         if (request->inline_includes)

@@ -41,3 +41,4 @@ set_target_properties(exec-host PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURR
 target_compile_definitions(exec-host PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(exec-host PRIVATE PkgConfig::GLIB OpenCL::OpenCL)
 add_subdirectory(fuzz)
+shell_test(limits/refusals.sh)
