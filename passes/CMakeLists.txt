@@ -47,6 +47,11 @@ add_library(passes OBJECT
   analysis/linear.c
   analysis/macros.c
   analysis/roots.c
+  analysis/spread.c
+  analysis/trace.c
+  analysis/trace_atoms.c
+  analysis/trace_loops.c
+  analysis/trace_values.c
 
   analysis/control.c
   analysis/copies.c
@@ -74,6 +79,19 @@ add_library(passes OBJECT
   async/replan.c
   async/variants.c
   async/widen_copies.c
+
+  bytes/addresses.c
+  bytes/casts.c
+  bytes/cost.c
+  bytes/element_type.c
+  bytes/fast_path.c
+  bytes/hazards.c
+  bytes/loops.c
+  bytes/runs.c
+  bytes/streams.c
+  bytes/tests.c
+  bytes/widen.c
+  bytes/widen_all.c
 
   edit/edits.c
   edit/expression.c

@@ -42,9 +42,12 @@ const char *pass_trace(Pass *pass, const Site *site);
 // The name to put after `#if` for a fast path that by default is on where `usual` says.
 const char *pass_switch(Pass *pass, const char *usual);
 
+void check_casts(Pass *pass);
 void insert_waits(Pass *pass);
 void fuse_copies(Pass *pass);
 void merge_events(Pass *pass);
 void widen_copies(Pass *pass);
+void widen_bytes(Pass *pass);
+void widen_all(Pass *pass);
 
 #endif

@@ -13,17 +13,14 @@ typedef struct {
     bool repeats; // until it makes no edit
 } Stage;
 
-static void no_pass(Pass *pass)
-{
-    (void)pass;
-}
-
 static const Stage stages[] = {
+    {PASS_WIDEN_LOADS, check_casts, .always = true},
     {PASS_INSERT_WAITS, insert_waits, .always = true, .repeats = true},
     {PASS_FUSE_COPIES, fuse_copies, .repeats = false},
     {PASS_MERGE_EVENTS, merge_events, .repeats = true},
     {PASS_WIDEN_COPIES, widen_copies, .repeats = false},
-    {PASS_WIDEN_LOADS, no_pass, .always = true},
+    {PASS_WIDEN_LOADS, widen_bytes, .always = true},
+    {PASS_WIDEN_LOADS, widen_all, .always = true},
 };
 
 enum { REPEAT_LIMIT = 16 };

@@ -6,6 +6,7 @@
 #include "passes/analysis/assumptions.h"
 
 #include "passes/analysis/macros.h"
+#include "passes/analysis/roots.h"
 #include "passes/edit/helpers.h"
 
 #include <inttypes.h>
@@ -20,6 +21,7 @@ struct Assumptions {
     GPtrArray *conditions, *branches, *tests;
     GHashTable *visited;  // texts: conditions, tests, and names with the time of their use
     GHashTable *followed; // Decls
+    GHashTable *pointers; // the Decls whose targets are assumed too
     GHashTable *names;    // every token met, from which ## could build another name
     GPtrArray *numbers;   // of MacroEvent: the free numbers met
     Decl *function;       // the one that the guard stands in
@@ -42,6 +44,7 @@ Assumptions *assumptions_new(Unit *unit, unsigned offset)
                                  .tests = arena_list(arena),
                                  .visited = arena_string_map(arena),
                                  .followed = arena_pointer_map(arena),
+                                 .pointers = arena_pointer_map(arena),
                                  .names = arena_string_map(arena),
                                  .numbers = arena_list(arena)};
     return assumptions;
@@ -347,7 +350,7 @@ static void assume_surroundings(Assumptions *assumptions)
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, assumptions->followed);
     for (void *decl; g_hash_table_iter_next(&iterator, &decl, NULL);)
-        g_hash_table_add(locals, (void *)((Decl *)decl)->name);
+        g_hash_table_insert(locals, (void *)((Decl *)decl)->name, decl);
     const GPtrArray *directives = source_directives(function.source);
     for (guint i = source_directive_index(function.source, function.begin); i < directives->len;
          i++) {
@@ -359,7 +362,8 @@ static void assume_surroundings(Assumptions *assumptions)
         FOR_EACH_TOKEN (token,
                         ((Span){function.source, branch->span.end, branch->next->span.begin})) {
             bool may_declare = token[-1].kind == TOKEN_WORD || strchr("&*,", token[-1].text[0]);
-            if (may_declare && g_hash_table_contains(locals, token->text))
+            const Decl *local = g_hash_table_lookup(locals, token->text);
+            if (local && (may_declare || g_hash_table_contains(assumptions->pointers, local)))
                 assume_branch(assumptions, branch);
         }
     }
@@ -371,6 +375,29 @@ void assume_code(Assumptions *assumptions, const Node *node)
     assume_place(assumptions, node->span);
     assume_text(assumptions, node->span, node->parent != NULL);
     assume_references(assumptions, node);
+}
+
+void assume_pointer(Assumptions *assumptions, Decl *variable)
+{
+    if (variable->type->kind != TYPE_POINTER ||
+        !g_hash_table_contains(assumptions->followed, variable) ||
+        !g_hash_table_add(assumptions->pointers, variable))
+        return;
+    FOR_EACH (const Node, source, variable_sources(variable)) {
+        if (source->kind != NODE_DEFINE && source->op != OP_NONE)
+            continue;
+        assume_place(assumptions, source->span);
+        // Only the pointers in it matter, and the macros that could put others there.
+        FOR_EACH_NODE (node, (Node *)source) {
+            if (node->type->kind == TYPE_POINTER &&
+                (!node->starts_in_text || span_has_directive(node->span)))
+                assume_text(assumptions, node->span, false);
+            if (node->kind == NODE_VARIABLE && node->type->kind == TYPE_POINTER) {
+                assume_decl(assumptions, node->decl);
+                assume_pointer(assumptions, node->decl);
+            }
+        }
+    }
 }
 
 // The macro that this literal is the whole of, if it is named in the main file's own text.

@@ -108,7 +108,7 @@ static void add_access(Effects *effects, const Node *object, bool reads, bool wr
     effects->synchronises |= object->type->is_volatile && spaces != SPACE_BIT(SPACE_PRIVATE);
 }
 
-static Effects function_effects(Decl *function)
+Effects function_effects(Decl *function)
 {
     static const char key;
     Node *body = function_body(function);

@@ -40,6 +40,7 @@ typedef struct {
 
 // Includes the functions that `node` calls.
 Effects node_effects(const Node *node);
+Effects function_effects(Decl *function);
 // Whether evaluating it again, or not at all, changes nothing.
 bool node_is_pure(const Node *node);
 

@@ -10,10 +10,11 @@
 typedef struct Linear Linear;
 
 typedef enum {
-    ATOM_VARIABLE,   // the value of `decl` where the analysis began
+    ATOM_VARIABLE,   // the value of `decl` at entry, or at the start of a turn of the loop `node`
     ATOM_EXPRESSION, // the value of `node`, which is pure, given `bindings`
+    ATOM_PRODUCT24,  // likewise, but `node` is a mad24() and this leaves out its addend
     ATOM_ADDRESS,    // the address of the variable `decl`
-    ATOM_COUNTER     // how many turns the loop `node` has made
+    ATOM_COUNTER     // the turns that the loop `node` has made; with `decl`, only some of them
 } AtomKind;
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "passes/edit/expression.h"
 
+#include "passes/analysis/assumptions.h"
 #include "passes/edit/layout.h"
 
 #include <inttypes.h>
@@ -158,8 +159,8 @@ static void write_kids(Writer *writer, const Node *node, const char *open, const
 static bool write_number(Writer *writer, const Node *node)
 {
     const Type *type = node->type;
-    if (node->decl) {
-        put(writer, node->decl->name);
+    if (node->decl || node_is_free_number(node)) {
+        put(writer, node->decl ? node->decl->name : free_number_name(node));
     } else if (node->kind == NODE_FLOAT) {
         char digits[G_ASCII_DTOSTR_BUF_SIZE];
         put(writer, g_ascii_dtostr(digits, sizeof digits, node->real));
@@ -315,6 +316,18 @@ const char *spell(Speller *speller, const Node *node)
     size_t margin = strlen(layout_indent(node->span.source, node->span.begin));
     write_node(&(Writer){speller, text, changed, margin}, node);
     return arena_printf(speller->unit->arena, "%s", g_strchug(text->str));
+}
+
+const char *spell_contents(Speller *speller, const Node *statement)
+{
+    const char *text = spell(speller, statement);
+    if (statement->kind != NODE_BLOCK || !g_str_has_prefix(text, "{\n") ||
+        !g_str_has_suffix(text, "\n}"))
+        return text;
+    g_autoptr(GString) contents = g_string_new_len(text + 1, MAX((gssize)strlen(text) - 3, 1));
+    g_string_replace(contents, arena_printf(speller->unit->arena, "\n%s", layout_level(statement)),
+                     "\n", 0);
+    return arena_printf(speller->unit->arena, "%s", contents->str + 1);
 }
 
 const char *spell_operand(Speller *speller, const Node *node)

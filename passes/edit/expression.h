@@ -19,6 +19,8 @@ Speller speller_new(Unit *unit);
 // Comments, skipped branches and their directives are left out. Later lines lose the indentation of
 // the first, and end in "\n".
 const char *spell(Speller *speller, const Node *node);
+// A statement; for a plain block, what lies between its braces.
+const char *spell_contents(Speller *speller, const Node *statement);
 // In brackets, unless it binds as tightly as a postfix expression whatever its macros are.
 const char *spell_operand(Speller *speller, const Node *node);
 

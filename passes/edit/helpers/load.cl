@@ -1,1 +1,55 @@
-// load
+// Loads the words that lie within p_[from_] to p_[to_ - 1], unit_ bytes at a time where it can,
+// and the bytes at both ends. p_ is start_ + at_, and aligned to unit_.
+CLRW_INLINE void clrw_fill_@space@(__private uint *words_, const int count_, const int unit_,
+                                 __@space@ const uchar *start_, int at_, int from_, int to_)
+{
+#define CLRW_AT(type_, i_) (*(__@space@ const type_ *)(start_ + (at_ + (i_))))
+    uint first_ = 0, last_ = 0;
+    if (from_ > 0 && (from_ & 1))
+        first_ = (uint)CLRW_AT(uchar, from_) << (from_ & 3) * 8;
+    if (from_ > 0 && ((from_ + 1) & 2))
+        first_ |= (uint)CLRW_ORDER16(CLRW_AT(clrw_u16, (from_ + 1) & ~1)) << 16;
+    if (to_ & 2)
+        last_ = CLRW_ORDER16(CLRW_AT(clrw_u16, to_ & ~3));
+    if (to_ & 1)
+        last_ |= (uint)CLRW_AT(uchar, to_ - 1) << (to_ & 2) * 8;
+#pragma unroll
+    for (int i_ = 0; i_ < 4 * count_; i_ += 16) {
+        uint4 v_;
+        if (unit_ == 16 && i_ >= from_ && i_ + 16 <= to_) {
+            v_ = CLRW_AT(clrw_u128, i_);
+            v_ = (uint4)(CLRW_ORDER32(v_.s0), CLRW_ORDER32(v_.s1), CLRW_ORDER32(v_.s2),
+                         CLRW_ORDER32(v_.s3));
+        } else {
+#define CLRW_WORD(j_) \
+    ((j_) < from_ ? first_ : (j_) + 4 > to_ ? last_ : CLRW_ORDER32(CLRW_AT(clrw_u32, j_)))
+            if (unit_ >= 8 && i_ >= from_ && i_ + 8 <= to_) {
+                v_.lo = CLRW_AT(clrw_u64, i_);
+                v_.lo = (uint2)(CLRW_ORDER32(v_.s0), CLRW_ORDER32(v_.s1));
+            } else {
+                v_.lo = (uint2)(CLRW_WORD(i_), CLRW_WORD(i_ + 4));
+            }
+            v_.hi = (uint2)(CLRW_WORD(i_ + 8), CLRW_WORD(i_ + 12));
+        }
+        words_[i_ / 4] = v_.s0, words_[i_ / 4 + 1] = v_.s1;
+        words_[i_ / 4 + 2] = v_.s2, words_[i_ / 4 + 3] = v_.s3;
+    }
+#undef CLRW_WORD
+#undef CLRW_AT
+}
+// Loads the size_ bytes at start_ + at_, touching only start_[0] to start_[length_ - 1].
+CLRW_INLINE void clrw_load_@space@(__private uint *words_, const int size_,
+                                 __@space@ const uchar *start_, int length_, int at_)
+{
+    const int count_ = (size_ + 15) / 16 * 4, best_ = size_ < 16 ? 8 : 16;
+    const int unit_ = size_ < 32 ? 4 : 16;
+    const uint address_ = (uint)(size_t)start_ + at_;
+    if (address_ % best_ == 0 && at_ >= 0 && at_ + size_ <= length_) {
+        clrw_fill_@space@(words_, count_, best_, start_, at_, 0, size_);
+    } else {
+        const int skew_ = address_ % unit_, reach_ = (skew_ + size_ + unit_ - 1) & -unit_;
+        at_ -= skew_;
+        clrw_fill_@space@(words_, count_ + 4, unit_, start_, at_, -at_, min(length_ - at_, reach_));
+        clrw_skip(words_, count_, skew_);
+    }
+}

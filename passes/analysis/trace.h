@@ -1,0 +1,68 @@
+// Symbolic execution of a loop or a run of statements: every access to global or constant memory
+// that it makes, with its address in terms of the values at entry and of loop counters.
+#ifndef PASSES_ANALYSIS_TRACE_H
+#define PASSES_ANALYSIS_TRACE_H
+
+#include "passes/analysis/linear.h"
+#include "passes/analysis/roots.h"
+
+// A traced loop's counter stays below this, so that offsets fit in an int.
+enum { TURN_LIMIT = 1 << 24 };
+
+typedef struct {
+    const Node *node;      // the object, or the call of a built-in
+    const Node *site;      // the same, or the call in the region that leads to it
+    const Type *type;      // of the object, or of the elements that the built-in moves
+    const Linear *address; // NULL if unknown
+    int64_t size;
+    Roots roots;
+    bool reads, writes;
+    bool is_certain; // made on every turn of the loops around it, before anything can leave
+    bool in_helper;
+    int order; // within a turn
+} Access;
+
+// A loop goes on while low < high, and their gap shrinks by `step` each turn.
+typedef struct {
+    const Node *test;
+    const Linear *low, *high; // at the first test
+    bool is_inclusive;        // <=
+    bool is_inequality;       // !=
+    const Type *type;         // in which they are compared
+    int64_t step;
+    guint accesses; // how many the trace had once this was tested
+} Limit;
+
+// An inner loop whose turns are counted at compile time: turn = (variable - start) / step.
+typedef struct {
+    const Node *loop;
+    Decl *variable;
+    int64_t start, step;
+} Count;
+
+typedef struct {
+    GPtrArray *accesses;  // of Access
+    GHashTable *counts;   // ATOM_COUNTER -> Count
+    GHashTable *loops;    // a set of all the loop Nodes that were traced
+    const Node *obstacle; // a label, or what else cannot be traced; the rest is then incomplete
+    const Node *exit; // the first thing that may leave early: a jump, or a test that is no Limit
+    const Node *uncounted; // an inner loop that has no Count
+    int64_t cost;          // nodes run, with counted loops unrolled and helpers inlined
+
+    // For a loop
+    const Atom *counter;
+    GPtrArray *limits; // of Limit: the tests that its condition starts with
+} Trace;
+
+// From just after the loop's initialisation.
+Trace *trace_loop(Arena *arena, const Node *loop);
+Trace *trace_statements(Arena *arena, Node *const *statements, int count);
+
+// Whether evaluating it where the program did not could fault: it reads memory or divides.
+bool node_may_trap(const Node *root);
+// Whether unrolling it is what keeps a private array in registers.
+bool loop_indexes_private_array(const Node *loop);
+// The operands of a chain of &&, in order.
+GPtrArray *condition_tests(Arena *arena, const Node *condition);
+
+#endif

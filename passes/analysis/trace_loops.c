@@ -1,0 +1,425 @@
+// Traces loops. One turn is run from stand-ins for the variables that it changes; those that it
+// moves by a fixed amount are then spelled with the loop's counter.
+#include "passes/analysis/assumptions.h"
+#include "passes/analysis/tracer.h"
+
+// An inner loop is counted only if it is small enough to unroll.
+enum { UNROLLED_TURN_LIMIT = 256, UNROLLED_COST_LIMIT = 12000, SHORT_LOOP = 32 };
+
+typedef struct {
+    Decl *variable;
+    const Atom *stand_in; // its value at the start of some turn
+    const Linear *first;  // and of the first
+    const Linear *step;   // what a turn adds, a constant or a range; NULL if neither
+    const Linear *value;  // what replaces the stand-in
+} Mover;
+
+typedef struct {
+    Tracer *tracer;
+    const Node *node;
+    GPtrArray *movers;
+    GPtrArray *limits;
+    const Node *exit;
+    State *at_exit;
+    guint first_access, first_body_access;
+    int64_t cost; // of a turn
+} Loop;
+
+static void add_tests(GPtrArray *tests, const Node *condition)
+{
+    const Node *bare = node_skip_parens(condition);
+    if (bare->kind == NODE_BINARY && bare->op == OP_LOGICAL_AND) {
+        add_tests(tests, bare->kids[0]);
+        add_tests(tests, bare->kids[1]);
+    } else {
+        g_ptr_array_add(tests, (void *)condition);
+    }
+}
+
+GPtrArray *condition_tests(Arena *arena, const Node *condition)
+{
+    GPtrArray *tests = arena_list(arena);
+    if (condition)
+        add_tests(tests, condition);
+    return tests;
+}
+
+static void find_movers(Loop *loop)
+{
+    Tracer *tracer = loop->tracer;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    FOR_EACH_KID (part, loop->node) {
+        if (part->position == LOOP_INIT)
+            continue;
+        FOR_EACH_NODE (node, part) {
+            if (node->kind == NODE_DEFINE)
+                g_hash_table_add(seen, node->decl);
+            Decl *variable = node->kind == NODE_ASSIGN || node->kind == NODE_INCREMENT
+                                 ? node_variable(node->kids[0])
+                                 : NULL;
+            if (!variable || !variable_is_tracked(variable) || !g_hash_table_add(seen, variable))
+                continue;
+            Mover *mover = ARENA_NEW(tracer->arena, Mover);
+            *mover = (Mover){.variable = variable,
+                             .first = tracer_get(tracer, variable),
+                             .stand_in = tracer_atom(tracer, ATOM_VARIABLE, variable, loop->node,
+                                                     variable->type)};
+            tracer_set(tracer, variable, linear_atom(tracer->arena, mover->stand_in));
+            g_ptr_array_add(loop->movers, mover);
+        }
+    }
+}
+
+// Runs a test as "low < high" or the like, with no step yet.
+static Limit *trace_test(Tracer *tracer, const Node *test)
+{
+    const Node *bare = node_skip_parens(test);
+    Limit *limit = ARENA_NEW(tracer->arena, Limit);
+    bool compares =
+        bare->kind == NODE_BINARY && bare->op >= OP_LT && bare->op <= OP_NE && bare->op != OP_EQ;
+    *limit = (Limit){.test = test,
+                     .type = (compares ? bare->kids[0] : bare)->type,
+                     .is_inclusive = compares && (bare->op == OP_LE || bare->op == OP_GE),
+                     .is_inequality = !compares || bare->op == OP_NE};
+    const Linear *left = trace_value(tracer, compares ? bare->kids[0] : bare);
+    const Linear *right =
+        compares ? trace_value(tracer, bare->kids[1]) : linear_constant(tracer->arena, 0);
+    bool is_reversed = compares && (bare->op == OP_GT || bare->op == OP_GE);
+    limit->low = is_reversed ? right : left;
+    limit->high = is_reversed ? left : right;
+    return limit;
+}
+
+static void trace_condition(Loop *loop, Frame *frame)
+{
+    Tracer *tracer = loop->tracer;
+    FOR_EACH (const Node, test, condition_tests(tracer->arena, loop->node->kids[LOOP_CONDITION])) {
+        const Node *bare = node_skip_implicit(test);
+        if (bare->kind == NODE_INTEGER && bare->value && bare->starts_in_text)
+            continue; // while (1)
+        Limit *limit = trace_test(tracer, test);
+        limit->accesses = tracer->trace->accesses->len;
+        g_ptr_array_add(loop->limits, limit);
+        frame->at_break = state_join(tracer, frame->at_break, tracer->state);
+    }
+}
+
+static void trace_turn(Loop *loop)
+{
+    Tracer *tracer = loop->tracer;
+    const Node *node = loop->node;
+    int64_t cost = tracer->trace->cost;
+    Frame frame = {.node = node, .outer = tracer->frame};
+    tracer->frame = &frame;
+    loop->first_access = tracer->trace->accesses->len;
+    if (node->kind != NODE_DO)
+        trace_condition(loop, &frame);
+    loop->first_body_access = tracer->trace->accesses->len;
+    trace_statement(tracer, node->kids[LOOP_BODY]);
+    tracer->state = state_join(tracer, tracer->state, frame.at_continue);
+    frame.is_left = frame.is_broken;
+    if (node->kids[LOOP_STEP])
+        trace_value(tracer, node->kids[LOOP_STEP]);
+    if (node->kind == NODE_DO)
+        trace_condition(loop, &frame);
+    tracer->frame = frame.outer;
+    loop->exit = frame.first_break ? frame.first_break : frame.is_broken ? node : NULL;
+    loop->at_exit = frame.at_break;
+    loop->cost = tracer->trace->cost - cost;
+}
+
+static void find_steps(Loop *loop)
+{
+    Tracer *tracer = loop->tracer;
+    FOR_EACH (Mover, mover, loop->movers) {
+        if (!tracer->state)
+            return;
+        const Linear *step = linear_add(tracer->arena, tracer_get(tracer, mover->variable),
+                                        linear_atom(tracer->arena, mover->stand_in), -1);
+        mover->step = step && step->count ? value_pinned(tracer, step) : step;
+    }
+}
+
+// What a turn adds to a value, if that is a constant.
+static bool find_step(const Loop *loop, const Linear *value, int64_t *step)
+{
+    *step = 0;
+    FOR_EACH (const Mover, mover, loop->movers) {
+        int64_t scale = linear_scale_of(value, mover->stand_in), added;
+        if (scale &&
+            (!linear_is_exact(mover->step) ||
+             __builtin_mul_overflow(scale, mover->step->low, &added) || ABS(added) > TURN_LIMIT))
+            return false;
+        *step += scale ? added : 0;
+    }
+    return linear_is_exact(value);
+}
+
+static bool orient_limit(const Loop *loop, Limit *limit)
+{
+    int64_t rise, fall;
+    if (!find_step(loop, limit->low, &rise) || !find_step(loop, limit->high, &fall))
+        return false;
+    if (limit->is_inequality && rise < fall) {
+        *limit = (Limit){limit->test, limit->high, limit->low, false,
+                         true,        limit->type, 0,          limit->accesses};
+        return orient_limit(loop, limit);
+    }
+    limit->step = rise - fall;
+    return rise >= 0 && fall <= 0 && limit->step > 0;
+}
+
+// Keeps the tests that count turns. The first other one is a way out, after which nothing is
+// certain.
+static void find_limits(Loop *loop)
+{
+    GPtrArray *accesses = loop->tracer->trace->accesses;
+    FOR_EACH (Limit, limit, loop->limits) {
+        if (orient_limit(loop, limit))
+            continue;
+        loop->exit = limit->test;
+        for (guint i = limit->accesses; i < accesses->len; i++)
+            ((Access *)accesses->pdata[i])->is_certain = false;
+        g_ptr_array_set_size(loop->limits, (int)limit_index);
+    }
+}
+
+static bool mentions(const Linear *value, const Atom *atom)
+{
+    for (const Proviso *proviso = value ? value->provisos : NULL; proviso; proviso = proviso->next)
+        if (linear_scale_of(proviso->value, atom))
+            return true;
+    return linear_scale_of(value, atom) != 0;
+}
+
+// The value with no stand-ins. It holds only if the steps that it relies on do not wrap.
+static const Linear *settled(const Loop *loop, const Linear *value)
+{
+    Arena *arena = loop->tracer->arena;
+    for (const Linear *before = NULL; value && value != before;) {
+        before = value;
+        FOR_EACH (const Mover, mover, loop->movers) {
+            if (mover->step && mentions(value, mover->stand_in))
+                value = linear_inherit(arena, value, mover->step);
+        }
+    }
+    FOR_EACH (const Mover, mover, loop->movers) {
+        if (mentions(value, mover->stand_in))
+            value = linear_substitute(arena, value, mover->stand_in, mover->value);
+    }
+    return value;
+}
+
+// Spells each mover with a counter of `turns` turns, or as unknown if that is 0.
+static const Atom *spell_movers(Loop *loop, int64_t turns)
+{
+    static const Type counter_type = {
+        .kind = TYPE_INTEGER, .is_signed = true, .size = 4, .spelling = "int"};
+    Tracer *tracer = loop->tracer;
+    Atom *counter = tracer_atom(tracer, ATOM_COUNTER, NULL, loop->node, &counter_type);
+    counter->low = 0;
+    counter->high = turns - 1;
+    FOR_EACH (Mover, mover, loop->movers) {
+        mover->value = linear_any(tracer->arena, mover->variable->type);
+        if (!mover->step || !mover->first || !turns) {
+            mover->step = NULL;
+            continue;
+        }
+        // A step that varies adds its least each turn, and the rest on some number of turns.
+        Atom *some = tracer_atom(tracer, ATOM_COUNTER, mover->variable, loop->node, &counter_type);
+        some->low = 0;
+        some->high = counter->high;
+        mover->value = linear_add(tracer->arena, mover->first, linear_atom(tracer->arena, counter),
+                                  mover->step->low);
+        mover->value = linear_add(tracer->arena, mover->value, linear_atom(tracer->arena, some),
+                                  mover->step->high - mover->step->low);
+    }
+    return counter;
+}
+
+static void settle_accesses(const Loop *loop, const Linear *provisos, bool is_certain)
+{
+    GPtrArray *accesses = loop->tracer->trace->accesses;
+    for (guint i = loop->first_access; i < accesses->len; i++) {
+        Access *access = accesses->pdata[i];
+        access->address =
+            linear_inherit(loop->tracer->arena, settled(loop, access->address), provisos);
+        access->is_certain &= is_certain;
+    }
+}
+
+static Loop start_loop(Tracer *tracer, const Node *node)
+{
+    Loop loop = {.tracer = tracer,
+                 .node = node,
+                 .movers = arena_list(tracer->arena),
+                 .limits = arena_list(tracer->arena)};
+    g_hash_table_add(tracer->trace->loops, (void *)node);
+    find_movers(&loop);
+    trace_turn(&loop);
+    find_steps(&loop);
+    find_limits(&loop);
+    return loop;
+}
+
+void trace_outer_loop(Tracer *tracer, const Node *node)
+{
+    Loop loop = start_loop(tracer, node);
+    Trace *trace = tracer->trace;
+    trace->exit = trace->exit ? trace->exit : loop.exit;
+    trace->counter = spell_movers(&loop, TURN_LIMIT);
+    settle_accesses(&loop, linear_constant(tracer->arena, 0), true);
+    FOR_EACH (Limit, limit, loop.limits) {
+        limit->low = settled(&loop, limit->low);
+        limit->high = settled(&loop, limit->high);
+        if (!limit->low || !limit->high)
+            trace->obstacle = limit->test;
+    }
+    trace->limits = loop.limits;
+}
+
+bool loop_indexes_private_array(const Node *loop)
+{
+    FOR_EACH_NODE (node, (Node *)loop) {
+        if (node->kind == NODE_SUBSCRIPT && node->type->space != SPACE_GLOBAL &&
+            node->type->space != SPACE_LOCAL && node->type->space != SPACE_CONSTANT &&
+            node_skip_implicit(node->kids[1])->kind != NODE_INTEGER)
+            return true;
+    }
+    return false;
+}
+
+// The number of turns, as a constant with its provisos; or NULL.
+static const Linear *constant_turns(const Loop *loop)
+{
+    if (loop->exit || loop->limits->len != 1 || loop->node->kind != NODE_FOR ||
+        loop->first_access != loop->first_body_access)
+        return NULL;
+    Arena *arena = loop->tracer->arena;
+    const Limit *limit = loop->limits->pdata[0];
+    const Linear *low = linear_bare(arena, limit->low), *high = linear_bare(arena, limit->high);
+    FOR_EACH (const Mover, mover, loop->movers) {
+        low = linear_substitute(arena, low, mover->stand_in, mover->first);
+        high = linear_substitute(arena, high, mover->stand_in, mover->first);
+    }
+    const Linear *gap = linear_add(arena, high, low, -1), *known = value_pinned(loop->tracer, gap);
+    // Both ends must be small numbers, or a 64-bit comparison could see them wrapped.
+    low = value_pinned(loop->tracer, low);
+    if (!linear_is_exact(known) || !linear_is_exact(low) ||
+        (low->low < 0 && !limit->type->is_signed) ||
+        (limit->is_inequality && known->low % limit->step))
+        return NULL;
+    int64_t turns = (known->low + limit->is_inclusive + limit->step - 1) / limit->step;
+    // A bound that a host may change is better left free, unless unrolling keeps arrays in
+    // registers.
+    bool is_better_free =
+        gap->count && turns >= SHORT_LOOP && !loop_indexes_private_array(loop->node);
+    if (turns < 1 || turns > UNROLLED_TURN_LIMIT || turns * loop->cost > UNROLLED_COST_LIMIT ||
+        is_better_free)
+        return NULL;
+    return linear_inherit(arena, linear_inherit(arena, linear_constant(arena, turns), known), low);
+}
+
+static bool is_touched_in(const Node *part, const Decl *variable)
+{
+    FOR_EACH_NODE (node, (Node *)part) {
+        if ((node->kind == NODE_DEFINE && g_str_equal(node->decl->name, variable->name)) ||
+            ((node->kind == NODE_ASSIGN || node->kind == NODE_INCREMENT) &&
+             node_variable(node->kids[0]) == variable))
+            return true;
+    }
+    return false;
+}
+
+// A variable from which the body can tell its turn. Its provisos are added to `turns`.
+static Count *find_count(const Loop *loop, const Linear **turns)
+{
+    const Limit *limit = loop->limits->pdata[0];
+    FOR_EACH (const Mover, mover, loop->movers) {
+        const Linear *start = value_pinned(loop->tracer, mover->first);
+        bool is_tested = linear_scale_of(limit->low, mover->stand_in) ||
+                         linear_scale_of(limit->high, mover->stand_in);
+        if (!is_tested || !linear_is_exact(start) ||
+            is_touched_in(loop->node->kids[LOOP_BODY], mover->variable) ||
+            is_touched_in(loop->node->kids[LOOP_CONDITION], mover->variable))
+            continue;
+        *turns = linear_inherit(loop->tracer->arena, *turns, start);
+        Count *count = ARENA_NEW(loop->tracer->arena, Count);
+        *count = (Count){loop->node, mover->variable, start->low, mover->step->low};
+        return count;
+    }
+    return NULL;
+}
+
+// The provisos under which the test holds for `turns` turns and then fails.
+static const Linear *counted_provisos(const Loop *loop, const Atom *counter, const Linear *turns)
+{
+    Arena *arena = loop->tracer->arena;
+    const Limit *limit = loop->limits->pdata[0];
+    const Linear *sides[] = {settled(loop, limit->low), settled(loop, limit->high)};
+    for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
+        if (!limit->type->is_signed)
+            sides[i] = linear_provided(arena, sides[i], sides[i], 0, UINT32_MAX);
+        turns = linear_inherit(arena, turns, sides[i]);
+    }
+    // The last test sees the values after the last turn, which must not have wrapped either.
+    const Linear *after[] = {limit->low, limit->high};
+    for (size_t i = 0; turns && i < G_N_ELEMENTS(after); i++) {
+        const Linear *value = after[i];
+        FOR_EACH (const Mover, mover, loop->movers) {
+            if (mentions(value, mover->stand_in))
+                value = linear_substitute(arena, value, mover->stand_in,
+                                          linear_substitute(arena, mover->value, counter, turns));
+        }
+        if (!limit->type->is_signed)
+            value = linear_provided(arena, value, value, 0, UINT32_MAX);
+        turns = linear_inherit(arena, turns, value);
+    }
+    return turns;
+}
+
+void trace_inner_loop(Tracer *tracer, const Node *node)
+{
+    if (node->kids[LOOP_INIT])
+        trace_statement(tracer, node->kids[LOOP_INIT]);
+    const Node *condition =
+        node->kids[LOOP_CONDITION] ? node_skip_implicit(node->kids[LOOP_CONDITION]) : NULL;
+    if (node->kind == NODE_DO && condition->kind == NODE_INTEGER && !condition->value &&
+        !node_is_free_number(condition)) {
+        Frame frame = {.node = node, .outer = tracer->frame}; // do ... while (0), as macros have it
+        tracer->frame = &frame;
+        trace_statement(tracer, node->kids[LOOP_BODY]);
+        tracer->frame = frame.outer;
+        tracer->state = state_join(tracer, state_join(tracer, tracer->state, frame.at_continue),
+                                   frame.at_break);
+        return;
+    }
+
+    tracer->arms++; // it may not run at all
+    Loop loop = start_loop(tracer, node);
+    tracer->arms--;
+    const Linear *turns = constant_turns(&loop);
+    Count *count = turns && node_is_pure(condition) ? find_count(&loop, &turns) : NULL;
+    const Atom *counter = spell_movers(&loop, count && turns ? turns->low : 0);
+    turns = count && turns ? counted_provisos(&loop, counter, turns) : NULL;
+    if (turns) {
+        g_hash_table_insert(tracer->trace->counts, (void *)counter, count);
+        tracer->trace->cost += (turns->low - 1) * loop.cost;
+    } else {
+        spell_movers(&loop, 0);
+        if (!tracer->calls)
+            tracer->trace->uncounted = node;
+    }
+    settle_accesses(&loop, turns ? turns : linear_constant(tracer->arena, 0), turns != NULL);
+
+    tracer->state = loop.at_exit;
+    FOR_EACH (const Mover, mover, loop.movers) {
+        const Linear *total =
+            mover->step && turns
+                ? linear_scale(tracer->arena, settled(&loop, mover->step), turns->low)
+                : NULL;
+        tracer_set(tracer, mover->variable,
+                   linear_inherit(tracer->arena, linear_add(tracer->arena, mover->first, total, 1),
+                                  turns));
+    }
+}

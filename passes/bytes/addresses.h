@@ -1,0 +1,13 @@
+// Spells linear values as OpenCL C, in 64-bit arithmetic that cannot wrap.
+#ifndef PASSES_BYTES_ADDRESSES_H
+#define PASSES_BYTES_ADDRESSES_H
+
+#include "passes/bytes/fast_path.h"
+
+// Counters count as 0.
+const char *spell_number(FastPath *path, const Linear *value);
+const char *spell_address(FastPath *path, const char *pointer_type, const Linear *address);
+// constant + scale * name, as short as it can be.
+const char *spell_scaled(Arena *arena, int64_t constant, int64_t scale, const char *name);
+
+#endif

@@ -1,0 +1,74 @@
+// The figures behind these rules are in docs/speed.md.
+#include "passes/bytes/cost.h"
+
+#include "passes/analysis/spread.h"
+
+#include <stdlib.h>
+
+enum {
+    COALESCED_STRIDE = 4, // up to this, a warp's byte loads already share one or two cache lines
+    UNROLLED_COST = 3000, // what a step's turns may add up to, in nodes
+    HEAVY_TURN = 600,     // a byte: arithmetic, not loads, sets the pace
+    LEAST_BYTES = 32,
+    WIDEST_STEP = 128,
+};
+
+static int64_t widest_stride(const Plan *plan)
+{
+    int64_t widest = 1;
+    FOR_EACH (const Stream, stream, plan->streams)
+        widest = MAX(widest, ABS(stream->stride));
+    return widest;
+}
+
+void drop_unprofitable(Plan *plan)
+{
+    bool is_heavy =
+        plan->shape != SHAPE_RUN && plan->trace->cost > HEAVY_TURN * widest_stride(plan);
+    for (guint i = plan->streams->len; i-- > 0;) {
+        Stream *stream = plan->streams->pdata[i];
+        const Node *first = ((const Access *)stream->members->pdata[0])->node;
+        Spread spread = linear_spread(stream->base);
+        if (spread.has_stride && spread.stride && ABS(spread.stride) <= COALESCED_STRIDE)
+            plan_drop(
+                plan, stream, first,
+                "neighbouring work-items access neighbouring bytes, which a GPU already combines");
+        else if (is_heavy)
+            plan_drop(plan, stream, first,
+                      "it computes so much for each byte that wider accesses would not show");
+    }
+}
+
+Pace loop_pace(const Plan *plan, int bytes)
+{
+    int widest = (int)widest_stride(plan);
+    Pace pace = {.step = 1, .granule = 1, .least = (LEAST_BYTES + widest - 1) / widest};
+    while (2 * pace.step * widest <= bytes)
+        pace.step *= 2;
+    FOR_EACH (const Stream, stream, plan->streams) {
+        int stride = (int)ABS(stream->stride);
+        while (pace.granule * stride < 4)
+            pace.granule *= 2;
+        // Whole multiples of 16 bytes keep an aligned stream aligned.
+        while (pace.step * stride < 16 ||
+               (pace.step * stride % 16 && 2 * pace.step * widest <= WIDEST_STEP))
+            pace.step *= 2;
+        // The gaps within a window are read only by later turns.
+        pace.least = MAX(pace.least, (int)stream->span / stride + 1);
+    }
+    if (getenv("X_GRANULE"))
+        pace.granule = MIN(pace.step, pace.granule * atoi(getenv("X_GRANULE")));
+    if (getenv("X_LEAST"))
+        pace.least = atoi(getenv("X_LEAST"));
+    return pace;
+}
+
+int preferred_step_bytes(const Plan *plan)
+{
+    if (getenv("X_STEP"))
+        return atoi(getenv("X_STEP"));
+    int bytes = 64;
+    while (bytes > 16 && loop_pace(plan, bytes).step * plan->trace->cost > UNROLLED_COST)
+        bytes /= 2;
+    return bytes;
+}

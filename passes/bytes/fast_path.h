@@ -1,0 +1,65 @@
+// Spells what the fast paths of all shapes share: tests, addresses, and the private copies of
+// streams that stand in for their accesses.
+#ifndef PASSES_BYTES_FAST_PATH_H
+#define PASSES_BYTES_FAST_PATH_H
+
+#include "passes/analysis/assumptions.h"
+#include "passes/bytes/plan.h"
+#include "passes/edit/expression.h"
+#include "passes/edit/layout.h"
+#include "passes/pass.h"
+
+// A stream and its partner, with the variables that hold their bytes.
+typedef struct {
+    const Stream *stream;
+    bool loads, stores;
+    const char *bytes, *words, *start;
+    const char *type; // of `bytes`
+} Window;
+
+typedef struct {
+    Pass *pass;
+    Arena *arena;
+    const Plan *plan;
+    Span span; // of the statements, with their pragmas
+    Assumptions *assumptions;
+    Guard guard;
+    Speller speller; // of the user's code, with its accesses replaced
+    GPtrArray *windows;
+    const char *count; // the variable that holds a loop's number of turns
+    HelperSet helpers;
+    const char *obstacle;
+} FastPath;
+
+// For a fast path that goes before `statements`, and copies or relies on them.
+FastPath *fast_path_new(Pass *pass, const Plan *plan, Node *const *statements, int count);
+// Whether all could be spelled; else `obstacle` says why not.
+bool fast_path_finish(FastPath *path);
+
+const char *fast_path_condition(FastPath *path); // for #if
+// Of char *; those of the macros are in `guard`. A loop's are for `count` turns.
+GPtrArray *fast_path_value_tests(FastPath *path);
+// Adds "OPEN test && test CLOSE", on several lines if need be.
+void lines_add_tests(Lines *lines, const char *open, const GPtrArray *tests, const char *close);
+
+// The number of turns that the loop's limits allow, or NULL if it has none.
+const char *spell_turns(FastPath *path);
+// The lowest address of a stream, over all turns or on the first.
+const char *spell_start(FastPath *path, const Window *window, bool over_all_turns);
+const char *spell_length(FastPath *path, const Window *window);
+const char *element_type(FastPath *path, const Access *access);
+const char *window_pointer_type(FastPath *path, const Window *window);
+
+const char *load_function(const Window *window);
+// Declares the words for `size` bytes, with room to shift them.
+void add_words(Lines *lines, const Window *window, int64_t size);
+// Makes `lines` the alternative to some statements. They end within an `if` if `is_tested`, and
+// may end within a plain block; either is closed here.
+void edit_alternative(FastPath *path, const Node *first, const Node *last, Lines *lines,
+                      bool is_tested);
+
+// Makes the speller put elements of the windows' `bytes` for the accesses. `turn` is the variable
+// that counts `turns` turns, or NULL in a run. With `flag`, an access stays if that is false.
+void replace_accesses(FastPath *path, const char *turn, int turns, const char *flag);
+
+#endif

@@ -1,0 +1,33 @@
+// The shapes that widen-loads and widen-stores rewrite.
+#ifndef PASSES_BYTES_SHAPES_H
+#define PASSES_BYTES_SHAPES_H
+
+#include "passes/bytes/fast_path.h"
+
+// Each says under --explain what it did, or why not.
+
+// Returns the statement that it rewrote, which is a macro around the loop if the loop has no text
+// of its own; or NULL.
+const Node *widen_loop(Pass *pass, Node *loop);
+
+typedef struct {
+    int taken;       // how many statements were rewritten
+    bool is_settled; // the first is a loop of constant count, which widen_loop() should leave
+} RunOutcome;
+
+// Tries a run that starts with the first of these statements, which follow each other.
+RunOutcome widen_run(Pass *pass, Node *const *statements, int count);
+
+// Why the code's effects rule out any reordering of its accesses, or NULL.
+const char *effects_obstacle(const Node *root);
+// The streams that the enabled passes could widen.
+Plan *find_plan(Pass *pass, const Trace *trace, Shape shape, bool stores);
+// Keeps those that are legal and pay, which may be none.
+void settle_plan(Plan *plan);
+void remark_declined(Pass *pass, const Node *site, Shape shape, const char *reason,
+                     const Node *culprit);
+// The pass that a site is listed under.
+PassId plan_pass(const Plan *plan);
+void remark_widened(Pass *pass, const Node *site, const Plan *plan, const char *how);
+
+#endif

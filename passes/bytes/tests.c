@@ -1,0 +1,139 @@
+// Spells what a fast path computes and tests at run time: its count, that narrow arithmetic does
+// not wrap, and that ranges do not overlap.
+#include "passes/bytes/addresses.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+// constant + scale * (count - 1)
+static const char *spell_over_turns(FastPath *path, int64_t constant, int64_t scale)
+{
+    bool fits_int = ABS(scale) <= 2 * LONGEST_STRIDE && ABS(constant) < TURN_LIMIT;
+    return spell_scaled(path->arena, constant - scale, scale,
+                        fits_int ? path->count
+                                 : arena_printf(path->arena, "(long)%s", path->count));
+}
+
+static const char *less_fall(FastPath *path, const char *text, int64_t fall)
+{
+    return fall ? arena_printf(path->arena, "%s - (%s)", text, spell_over_turns(path, 0, fall))
+                : text;
+}
+
+// How far the loop's own test keeps a proviso's value from rising, or from falling.
+static void apply_limits(const Plan *plan, const Linear *value, int64_t *least, int64_t *most)
+{
+    FOR_EACH (const Limit, limit, plan->trace->limits) {
+        int64_t low, high, slack = !limit->is_inclusive;
+        if (limit->type->size > 4)
+            continue;
+        if (linear_same_terms(value, limit->low) && linear_bounds(limit->high, &low, &high))
+            *most = MIN(*most, high - slack - limit->low->low);
+        if (linear_same_terms(value, limit->high) && linear_bounds(limit->low, &low, &high))
+            *least = MAX(*least, low + slack - limit->high->low);
+    }
+}
+
+static void add_proviso(FastPath *path, GPtrArray *tests, const Proviso *proviso)
+{
+    int64_t least, most;
+    if (!linear_bounds(proviso->value, &least, &most)) {
+        least = INT64_MIN;
+        most = INT64_MAX;
+    }
+    apply_limits(path->plan, proviso->value, &least, &most);
+    Extent extent = linear_extent(path->plan, proviso->value);
+    const char *value = spell_number(path, extent.low);
+    if (proviso->low == proviso->high && extent.width == 1 && !extent.rise && !extent.fall) {
+        g_ptr_array_add(tests, arena_printf(path->arena, "%s == %" PRId64, value, proviso->low));
+        return;
+    }
+    if (least < proviso->low)
+        g_ptr_array_add(tests, arena_printf(path->arena, "%s >= %s", value,
+                                            spell_over_turns(path, proviso->low, extent.fall)));
+    if (most > proviso->high)
+        g_ptr_array_add(
+            tests,
+            arena_printf(path->arena, "%s <= %s", value,
+                         spell_over_turns(path, proviso->high - (extent.width - 1), -extent.rise)));
+}
+
+static const char *spell_range(FastPath *path, const Linear *range)
+{
+    Extent extent = linear_extent(path->plan, range);
+    return arena_printf(path->arena, "%s, %s",
+                        less_fall(path, spell_number(path, extent.low), extent.fall),
+                        spell_over_turns(path, extent.width, extent.rise + extent.fall));
+}
+
+GPtrArray *fast_path_value_tests(FastPath *path)
+{
+    GPtrArray *tests = arena_list(path->arena);
+    for (const Proviso *proviso = path->plan->provisos->provisos; proviso; proviso = proviso->next)
+        add_proviso(path, tests, proviso);
+    FOR_EACH (const Separation, separation, path->plan->separations) {
+        const char *first = spell_range(path, separation->a);
+        g_ptr_array_add(tests, arena_printf(path->arena, "clrw_apart(%s, %s)", first,
+                                            spell_range(path, separation->b)));
+    }
+    return tests;
+}
+
+static const char *spell_limit(FastPath *path, const Limit *limit)
+{
+    Arena *arena = path->arena;
+    const Linear *low = linear_extent(path->plan, limit->low).low,
+                 *high = linear_extent(path->plan, limit->high).low;
+    const Linear *gap = linear_offset(arena, linear_add(arena, high, low, -1), limit->is_inclusive,
+                                      limit->is_inclusive);
+    if (!gap) {
+        path->obstacle = "its count is too complex";
+        return "0";
+    }
+    const char *turns =
+        arena_printf(arena, "clrw_turns(%s, %" PRId64 ")", spell_number(path, gap), limit->step);
+    if (limit->type->size < 8 || limit->is_inequality)
+        return turns;
+    // A gap between 64-bit values may wrap round to look positive.
+    const char *type = limit->type->is_signed ? "long" : "ulong", *left = spell_number(path, low);
+    return arena_printf(arena, "((%s)(%s) <= (%s)(%s) ? %s : 0)", type, left, type,
+                        spell_number(path, high), turns);
+}
+
+const char *spell_turns(FastPath *path)
+{
+    const char *turns = NULL;
+    FOR_EACH (const Limit, limit, path->plan->trace->limits) {
+        const char *next = spell_limit(path, limit);
+        turns = turns ? arena_printf(path->arena, "min(%s, %s)", turns, next) : next;
+    }
+    return turns;
+}
+
+const char *window_pointer_type(FastPath *path, const Window *window)
+{
+    return arena_printf(path->arena, "%s %suchar *",
+                        window->stream->space == SPACE_GLOBAL ? "__global" : "__constant",
+                        window->stores ? "" : "const ");
+}
+
+const char *spell_start(FastPath *path, const Window *window, bool over_all_turns)
+{
+    const char *first =
+        spell_address(path, window_pointer_type(path, window), window->stream->base);
+    return less_fall(path, first, over_all_turns ? MAX(-window->stream->stride, 0) : 0);
+}
+
+const char *spell_length(FastPath *path, const Window *window)
+{
+    return spell_over_turns(path, window->stream->span, ABS(window->stream->stride));
+}
+
+void lines_add_tests(Lines *lines, const char *open, const GPtrArray *tests, const char *close)
+{
+    enum { LINE_WIDTH = 80 };
+    const char *line = arena_join(lines->arena, " && ", tests);
+    if (strlen(line) > LINE_WIDTH)
+        line = arena_join(lines->arena, arena_printf(lines->arena, " &&\n%s", lines->level), tests);
+    lines_add(lines, "%s%s%s", open, line, close);
+}
