@@ -163,7 +163,7 @@ static bool mentions_async(const char *text, size_t length)
            memmem(text, length, wait, sizeof wait - 1);
 }
 
-static bool unit_mentions_async(const Unit *unit)
+bool unit_mentions_async(const Unit *unit)
 {
     bool found = mentions_async(unit->main->text, unit->main->length);
     FOR_EACH (Source, source, unit->preludes)

@@ -46,8 +46,9 @@ enum { HAS_COPY = 1 << 0, HAS_WAIT = 1 << 1, HAS_EVENT = 1 << 2, HAS_BARRIER = 1
 // Which of those it has, itself or in the functions that it calls.
 unsigned node_async_parts(const Node *node);
 
-// Of Decl: the main file's functions that have events or waits. Other files are not lifted unless
-// they could matter.
+// A quick look at the text, so that files without copies cost nothing.
+bool unit_mentions_async(const Unit *unit);
+// Of Decl: the main file's functions that have events or waits.
 const GPtrArray *unit_async_functions(Unit *unit);
 
 #endif

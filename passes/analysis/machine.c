@@ -10,7 +10,9 @@ enum {
                          // triple buffer
     TURN_LIMIT = 1100,
     PLAIN_TURN_LIMIT = 16,
-    CALL_DEPTH_LIMIT = 16
+    CALL_DEPTH_LIMIT = 16,
+    SMALL_HELPER = 100 // nodes: one that may compute an index
+
 };
 
 typedef enum { GO_ON, GO_BREAK, GO_CONTINUE, GO_RETURN, GO_LABEL, GO_STOP } Outcome;
@@ -215,11 +217,11 @@ static Outcome run_plain_loop(Machine *machine, const Node *loop)
 {
     const Facts *facts = machine->facts;
     unsigned mark = memory_mark(machine);
-    unsigned long interest = machine->interest;
     bool is_certain = true, is_last = false;
     Outcome outcome = GO_ON;
     machine->plain_depth++;
     for (int turn = 0; outcome == GO_ON; turn++) {
+        unsigned long interest = machine->interest;
         Value test = loop_test(machine, loop, turn);
         Answer answer = known(machine, test);
         if (answer == ANSWER_NO) {
@@ -266,7 +268,7 @@ static Outcome run_event_loop(Machine *machine, const Node *loop)
             assume(machine, test, turn == 0);
         if (!machine_decide(machine, test, loop))
             return GO_ON;
-        if (!has_end && open_turns > OPEN_TURN_LIMIT)
+        if ((!has_end || test->count > 0) && open_turns > OPEN_TURN_LIMIT)
             return GO_STOP;
         if (turn == TURN_LIMIT || machine->steps - start > MACHINE_STEP_LIMIT / 2) {
             machine->observer->skip(machine, loop);
@@ -288,11 +290,35 @@ static bool is_wrapper(const Node *loop)
     return loop->kind == NODE_DO && node_is_zero(loop->kids[LOOP_CONDITION]);
 }
 
+// Code that computes on private variables and nothing else need not be run.
+static bool is_private_work(const Node *code)
+{
+    static const char owner;
+    GHashTable *cache = unit_cache(code->span.source->unit, &owner);
+    void *answer;
+    if (!g_hash_table_lookup_extended(cache, code, NULL, &answer)) {
+        Effects effects = node_effects(code);
+        unsigned shared = SPACE_BIT(SPACE_GLOBAL) | SPACE_BIT(SPACE_LOCAL);
+        bool is_private = !effects.writes && !(effects.reads & shared) && !node_async_parts(code) &&
+                          (!code->parent || !node_jumps(code));
+        FOR_EACH_NODE (each, (Node *)code)
+            is_private &=
+                !code->parent || each->type->kind != TYPE_POINTER || each->kind == NODE_DECAY;
+        answer = GINT_TO_POINTER(is_private);
+        g_hash_table_insert(cache, (void *)code, answer);
+    }
+    return answer != NULL;
+}
+
 static Outcome run_loop(Machine *machine, const Node *loop)
 {
     if (is_wrapper(loop)) {
         Outcome outcome = run(machine, loop->kids[LOOP_BODY]);
         return outcome == GO_BREAK || outcome == GO_CONTINUE ? GO_ON : outcome;
+    }
+    if (is_private_work(loop)) {
+        forget_loop(machine, loop, memory_mark(machine));
+        return GO_ON;
     }
     if (loop->kids[LOOP_INIT] && !machine->sought)
         run(machine, loop->kids[LOOP_INIT]);
@@ -428,6 +454,8 @@ Value machine_call(Machine *machine, const Node *call, const Value *arguments)
         return NULL;
     if (!body || machine->call_depth >= CALL_DEPTH_LIMIT)
         return machine->observer->call(machine, call, arguments);
+    if (body->size > SMALL_HELPER && is_private_work(body))
+        return NULL;
     FOR_EACH (Decl, parameter, call->decl->parameters)
         if ((int)parameter_index < call->kid_count)
             memory_store(machine, memory_address_of(machine, parameter), parameter->type,

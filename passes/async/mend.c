@@ -15,6 +15,11 @@ GPtrArray *unit_async_entries(Unit *unit)
     FOR_EACH (Decl, function, unit_async_functions(unit))
         if (function->is_kernel || function_calls_to(function)->len == 0)
             g_ptr_array_add(entries, function);
+    if (unit->included_kernels->len == 0 || !unit_mentions_async(unit))
+        return entries;
+    FOR_EACH (Decl, kernel, unit->included_kernels)
+        if (function_body(kernel) && (node_async_parts(function_body(kernel)) & HAS_EVENT))
+            g_ptr_array_add(entries, kernel);
     return entries;
 }
 
