@@ -138,6 +138,23 @@ static Status write_in_place(const GPtrArray *inputs)
     return STATUS_DONE;
 }
 
+static void summarise_repairs(const GPtrArray *inputs)
+{
+    unsigned findings = 0;
+    unsigned repaired = 0;
+    for (unsigned i = 0; i < inputs->len; i++) {
+        const GPtrArray *diagnostics = ((const Input *)inputs->pdata[i])->diagnostics;
+        for (unsigned j = 0; j < diagnostics->len; j++) {
+            const Diagnostic *diagnostic = diagnostics->pdata[j];
+            findings += diagnostic->severity == SEVERITY_WARNING;
+            repaired += diagnostic->repaired;
+        }
+    }
+    if (findings > 0)
+        say(SEVERITY_NOTE, "the rewrite repairs %u of %u finding%s", repaired, findings,
+            findings == 1 ? "" : "s");
+}
+
 int command_rewrite(const Options *options)
 {
     const char *misuse = find_misuse(options);
@@ -147,6 +164,8 @@ int command_rewrite(const Options *options)
     Status status = examine(options, inputs);
     if (status == STATUS_BAD_INPUT || (status == STATUS_FAULT && options->werror))
         return status;
+    if (options->format == FORMAT_TEXT)
+        summarise_repairs(inputs);
     return options->in_place ? write_in_place(inputs) : write_one_output(options, inputs);
 }
 

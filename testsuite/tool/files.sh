@@ -47,6 +47,7 @@ expect 1 clrewrite no_wait.cl -o out/kept.cl --Werror
 same old out/kept.cl
 expect 0 clrewrite no_wait.cl -o out/kept.cl
 has stderr "[missing-wait]"
+has stderr "repairs 1 of 1 finding"
 expect 1 clrewrite check no_wait.cl sum.cl -o unwritten.cl -MD
 [[ ! -s stdout && ! -e unwritten.cl && ! -e unwritten.d ]] || fail "check wrote something"
 expect 2 clrewrite check absent.cl no_wait.cl
