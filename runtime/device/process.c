@@ -92,7 +92,7 @@ static bool await_reply(Process *process, double seconds, GError **error)
         drain(process);
         if (watched[0].revents)
             return true;
-        if (process->stop_on_flood && process->printed[1]->len >= PRINTED_LIMIT)
+        if (process->flood_bytes && process->printed[1]->len >= process->flood_bytes)
             return FAIL(error, RUNTIME_ERROR_FLOOD, "draws more reports than can be read");
         if (now_ms() >= deadline)
             return FAIL(error, RUNTIME_ERROR_HANG, "does not finish within %.3g s", seconds);

@@ -10,7 +10,7 @@ typedef struct {
     int socket;
     int pipes[2];
     GString *printed[2]; // standard output and standard error, during the last call
-    bool stop_on_flood;  // else what is printed past the limit is dropped
+    size_t flood_bytes;  // of standard error, at which a call ends; if 0, the excess is dropped
 } Process;
 
 void process_init(Process *process);

@@ -63,7 +63,7 @@ static bool start_process(Runner *runner, GError **error)
         return BAD_INPUT(error, "oclgrind is not installed");
     char *command[] = {oclgrind, runner->worker, NULL};
     g_auto(GStrv) environment = worker_environment(runner);
-    runner->process.stop_on_flood = runner->under_oclgrind;
+
     runner->generation++;
     runner->loaded = 0;
     g_hash_table_remove_all(runner->launched);
@@ -74,7 +74,7 @@ static Message *call(Runner *runner, const Message *request, GError **error)
 {
     g_autoptr(GError) cause = NULL;
     Message *reply = process_call(&runner->process, request,
-                                  MAX(driver_seconds, runner->settings.timeout), &cause);
+                                  MAX(driver_seconds, runner->settings.limits.seconds), &cause);
     if (failed_with(cause, RUNTIME_ERROR_CRASH) || failed_with(cause, RUNTIME_ERROR_HANG))
         g_set_error(error, RUNTIME_ERROR, RUNTIME_ERROR_REFUSED, "the driver %s %.300s",
                     cause->message, g_strstrip(runner->process.printed[1]->str));
@@ -169,11 +169,9 @@ void runner_reset(Runner *runner)
     process_stop(&runner->process);
 }
 
-double runner_set_timeout(Runner *runner, double seconds)
+RunLimits *runner_limits(Runner *runner)
 {
-    double previous = runner->settings.timeout;
-    runner->settings.timeout = seconds;
-    return previous;
+    return &runner->settings.limits;
 }
 
 static Message *send_build(Runner *runner, const BuildInput *input, const char *vendor_options,
@@ -284,7 +282,8 @@ static double allowed_seconds(Runner *runner, const Program *program, const Laun
                               RunMode mode)
 {
     // Allows for transfers of 100 MB/s.
-    double seconds = runner->settings.timeout + (mode == RUN_TIME ? 0 : launch_bytes(launch) / 1e8);
+    double seconds =
+        runner->settings.limits.seconds + (mode == RUN_TIME ? 0 : launch_bytes(launch) / 1e8);
     bool shifted = false;
     for (unsigned i = 0; i < launch->count; i++)
         shifted = shifted || launch->arguments[i].shift;
@@ -301,6 +300,7 @@ bool runner_run(Runner *runner, Program *program, const Launch *launch, RunMode 
 {
     if (!ensure_built(runner, program, error) || !ensure_loaded(runner, launch, error))
         return false;
+    runner->process.flood_bytes = runner->under_oclgrind ? runner->settings.limits.report_bytes : 0;
     RunRequest run = {program->handle, mode, tolerance};
     g_autoptr(Message) request = message_new(REQUEST_RUN);
     MESSAGE_ADD(request, run);

@@ -9,10 +9,18 @@
 
 typedef struct Runner Runner;
 
+// What ends one run of a kernel.
+typedef struct {
+    double seconds;
+    size_t report_bytes; // of Oclgrind's reports
+} RunLimits;
+
+enum { USUAL_REPORT_BYTES = 8 << 20 };
+
 typedef struct {
     const char *worker; // the path of its executable
-    double timeout;     // seconds, for one run of a kernel
-    bool for_timing;    // else the driver may trade the kernel's speed for that of the build
+    RunLimits limits;
+    bool for_timing; // else the driver may trade the kernel's speed for that of the build
     bool count_instructions;
 } RunnerSettings;
 
@@ -42,8 +50,8 @@ bool oclgrind_is_installed(void);
 const DeviceInfo *runner_device(const Runner *runner);
 // Discards the worker, whose memory a faulty kernel may have damaged.
 void runner_reset(Runner *runner);
-// Returns the previous timeout.
-double runner_set_timeout(Runner *runner, double seconds);
+// May be changed between runs.
+RunLimits *runner_limits(Runner *runner);
 
 // `extra` is one more option, or NULL. The runner owns programs and signatures.
 Program *runner_build(Runner *runner, const Source *source, char *const *options, const char *extra,

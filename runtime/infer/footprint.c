@@ -4,9 +4,13 @@
 
 #include <string.h>
 
-enum { FOOTPRINT_LIMIT = 4 << 20, GROWTH_ROUNDS = 16 };
+enum { FOOTPRINT_LIMIT = 4 << 20, GROWTH_ROUNDS = 16, FLOOD_LIMIT = 5 };
 
-typedef enum { PROBE_CLEAN, PROBE_SHORT, PROBE_REJECTED } Probe;
+// Each report takes Oclgrind as long as hundreds of instructions do, so a run is cut short once it
+// has drawn a few thousand.
+static const RunLimits probe_limits = {.seconds = 5, .report_bytes = 1 << 20};
+
+typedef enum { PROBE_CLEAN, PROBE_SHORT, PROBE_FAR_TOO_SHORT, PROBE_REJECTED } Probe;
 
 typedef struct {
     Prober *prober;
@@ -83,14 +87,17 @@ static Probe probe(const Search *search)
                                 : reject(prober, error->message);
     RunReply reply = {0};
     double start = now_ms();
+    RunLimits usual = *runner_limits(runner);
+    *runner_limits(runner) = probe_limits;
     runner_run(runner, program, launch, RUN_KEEP, (Tolerance){0}, &reply, &error);
+    *runner_limits(runner) = usual;
     prober->run_ms = prober->is_exact ? now_ms() - start : reply.kernel_ms;
     prober->wrote = reply.wrote;
     Probe result = addresses ? read_reports(search, launch, addresses) : PROBE_CLEAN;
     if (result == PROBE_REJECTED || !error)
         return result;
     if (result == PROBE_SHORT && failed_with(error, RUNTIME_ERROR_FLOOD))
-        return PROBE_SHORT;
+        return PROBE_FAR_TOO_SHORT;
     bool is_limit =
         prober->is_exact && result == PROBE_CLEAN && !failed_with(error, RUNTIME_ERROR_HANG);
     return is_limit ? give_up_on_oclgrind(prober, error->message) : reject(prober, error->message);
@@ -111,28 +118,39 @@ static size_t least_count(const Search *search, unsigned index)
 
 static bool grow(const Search *search)
 {
-    for (unsigned round = 0; round < GROWTH_ROUNDS; round++) {
+    unsigned floods = 0;
+    for (unsigned round = 0; round < GROWTH_ROUNDS && floods <= FLOOD_LIMIT; round++) {
         Probe result = probe(search);
-        if (result != PROBE_SHORT)
+        if (result == PROBE_CLEAN || result == PROBE_REJECTED)
             return result == PROBE_CLEAN;
+        floods += result == PROBE_FAR_TOO_SHORT;
         // A chain of reads, each found by the one before, would otherwise take a round a link.
+        size_t margin = result == PROBE_FAR_TOO_SHORT ? 4 : round < 3 ? 1 : 2;
         for (unsigned i = 0; i < search->prober->subject.signature->count; i++)
-            search->counts[i] = MAX(search->counts[i], search->needed[i] * (round < 3 ? 1 : 2));
+            search->counts[i] = MAX(search->counts[i], search->needed[i] * margin);
     }
     reject(search->prober, "its accesses reach further with every larger buffer");
     return false;
 }
 
+// A run that is a little short names the size that is needed, which two more runs confirm.
 static void bisect(const Search *search, unsigned index)
 {
     size_t low = least_count(search, index);
     size_t high = search->counts[index];
-    for (size_t trying = high - 1; low < high; trying = (low + high) / 2) {
+    size_t named = 0;
+    while (low < high) {
+        size_t trying = named == high                  ? high - 1
+                        : named >= low && named < high ? named
+                                                       : (low + high) / 2;
         search->counts[index] = trying;
-        if (probe(search) == PROBE_CLEAN)
+        Probe result = probe(search);
+        if (result == PROBE_CLEAN)
             high = trying;
         else
             low = trying + 1;
+        if (result == PROBE_SHORT && !named)
+            named = search->needed[index];
     }
     search->counts[index] = high;
 }

@@ -20,15 +20,16 @@ enum {
 };
 
 // In seconds. A run on Oclgrind that takes longer than `slow_run` ends the growth of lengths.
-static const double probe_timeout = 5, stage_budget = 20, slow_run = 0.5;
+static const double stage_budget = 20, slow_run = 0.25;
 
 struct Inference {
     Prober prober;
     const char *only;
     double deadline_ms;
-    GArray *shapes;    // of Shape, likeliest first
-    GArray *bases;     // of Recipe: those found to work, each with a shape of its own
-    GHashTable *taken; // the launches so far, without their names
+    GArray *shapes;       // of Shape, likeliest first
+    GArray *bases;        // of Recipe: those found to work, each with a shape of its own
+    GHashTable *tried;    // for the text of each recipe so far, whether it worked
+    unsigned wide_length; // WIDE_LENGTH, if the kernel can take it
     size_t *counts;
 };
 
@@ -55,12 +56,11 @@ static bool measure(Inference *inference, const Recipe *recipe, const char *name
     if (now_ms() > inference->deadline_ms)
         return false;
     lab_progress(prober->lab, "inferring the launch [%s]", name);
-    Runner *runner = prober->is_exact ? prober->lab->oclgrind : prober->lab->device;
-    double timeout = runner_set_timeout(runner, probe_timeout);
+    bool was_exact = prober->is_exact;
     bool measured = measure_footprint(prober, recipe, name, inference->counts);
-    runner_set_timeout(runner, timeout);
+
     // Once a recipe has worked, Oclgrind failing on a variation only rules out the variation.
-    if (runner == prober->lab->oclgrind && inference->bases->len > 0)
+    if (was_exact && inference->bases->len > 0)
         prober->is_exact = true;
     return measured;
 }
@@ -73,15 +73,22 @@ static G_GNUC_PRINTF(4, 5) bool offer(Inference *inference, GPtrArray *specs, co
     g_autofree char *suffix = g_strdup_vprintf(label, arguments);
     va_end(arguments);
     g_autofree char *name = g_strjoin(".", subject_of(inference)->signature->kernel, suffix, NULL);
-    if ((inference->only && strcmp(name, inference->only) != 0) ||
-        !measure(inference, recipe, name))
+    if (inference->only && strcmp(name, inference->only) != 0)
         return false;
-    g_autoptr(LaunchSpec) spec =
-        recipe_spec(subject_of(inference), recipe, name, inference->counts);
-    g_autofree char *text = spec_format(spec);
-    if (g_hash_table_add(inference->taken, g_strdup(strchr(text, '\n'))))
-        g_ptr_array_add(specs, g_steal_pointer(&spec));
-    return true;
+    // Many kernels ignore what a variation varies.
+    const Subject *subject = subject_of(inference);
+    memset(inference->counts, 0, subject->signature->count * sizeof *inference->counts);
+    g_autoptr(LaunchSpec) unsized = recipe_spec(subject, recipe, "", inference->counts);
+    g_autofree char *text = spec_format(unsized);
+    gpointer worked = NULL;
+    if (g_hash_table_lookup_extended(inference->tried, text, NULL, &worked))
+        return worked;
+    if (measure(inference, recipe, name)) {
+        worked = recipe_spec(subject, recipe, name, inference->counts);
+        g_ptr_array_add(specs, worked);
+    }
+    g_hash_table_insert(inference->tried, g_steal_pointer(&text), worked ? inference : NULL);
+    return worked;
 }
 
 static void add_shape(Inference *inference, size_t x, size_t y, size_t z, bool one_group)
@@ -188,6 +195,13 @@ static void search_at(Inference *inference, unsigned distance, GArray *idle)
     }
 }
 
+static int by_work_items(gconstpointer first, gconstpointer second)
+{
+    guint64 a = shape_items(&((const Recipe *)first)->shape);
+    guint64 b = shape_items(&((const Recipe *)second)->shape);
+    return (a > b) - (a < b);
+}
+
 static void find_bases(Inference *inference)
 {
     g_autoptr(GArray) idle = g_array_new(FALSE, FALSE, sizeof(Recipe));
@@ -206,6 +220,7 @@ static void find_bases(Inference *inference)
     }
     if (inference->bases->len == 0)
         g_array_append_vals(inference->bases, idle->data, MIN(idle->len, 1));
+    g_array_sort(inference->bases, by_work_items);
 }
 
 Inference *inference_start(Lab *lab, const Signature *signature, const KernelFacts *facts,
@@ -217,7 +232,7 @@ Inference *inference_start(Lab *lab, const Signature *signature, const KernelFac
     inference->only = only;
     inference->shapes = g_array_new(FALSE, FALSE, sizeof(Shape));
     inference->bases = g_array_new(FALSE, FALSE, sizeof(Recipe));
-    inference->taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    inference->tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     inference->counts = g_new0(size_t, signature->count + 1);
     list_shapes(inference);
     find_bases(inference);
@@ -240,7 +255,7 @@ Inference *inference_start(Lab *lab, const Signature *signature, const KernelFac
 void inference_free(Inference *inference)
 {
     g_free(inference->counts);
-    g_hash_table_unref(inference->taken);
+    g_hash_table_unref(inference->tried);
     g_array_unref(inference->bases);
     g_array_unref(inference->shapes);
     g_free(inference->prober.rejection);
@@ -254,29 +269,40 @@ void infer_first(Inference *inference, GPtrArray *specs)
         offer(inference, specs, &g_array_index(inference->bases, Recipe, i), "first-%u", i + 1);
 }
 
+// Short lengths take the recipes in turn; long ones prefer the first, which has fewest work-items.
+static bool offer_length(Inference *inference, GPtrArray *specs, unsigned length)
+{
+    for (unsigned attempt = 0; attempt < inference->bases->len; attempt++) {
+        Recipe recipe = base_at(inference, attempt + (length < FIRST_LENGTH ? length : 0), length);
+        if (offer(inference, specs, &recipe, "length-%u", length))
+            return true;
+    }
+    return false;
+}
+
+// The lengths rise, so once the kernel is slow, or has refused two, longer ones are no better.
 static void sweep_lengths(Inference *inference, GPtrArray *specs, const unsigned *lengths,
                           unsigned count)
 {
-    for (unsigned i = 0; i < count; i++) {
-        bool taken = false;
-        for (unsigned attempt = 0; !taken && attempt < inference->bases->len; attempt++) {
-            Recipe recipe = base_at(inference, i + attempt, lengths[i]);
-            taken = offer(inference, specs, &recipe, "length-%u", lengths[i]);
-        }
-        if (taken && inference->prober.run_ms > slow_run * 1000)
+    unsigned known = g_array_index(inference->bases, Recipe, 0).length;
+    for (unsigned i = 0, refusals = 0; i < count && (refusals < 2 || inference->only); i++) {
+        if (!offer_length(inference, specs, lengths[i]))
+            refusals += lengths[i] > known;
+        else if (lengths[i] > FIRST_LENGTH && inference->prober.run_ms > slow_run * 1000)
             return;
     }
 }
 
-// A variation is tried on a length that suits wide accesses, then on the one known to work.
-static bool offer_wide(Inference *inference, GPtrArray *specs, Recipe recipe, const char *label)
+// Other variations start from a length that suits wide accesses, if the kernel can take one.
+static Recipe wide_recipe(Inference *inference)
 {
-    for (unsigned i = 0; i < 2; i++) {
-        recipe.length = i ? g_array_index(inference->bases, Recipe, 0).length : WIDE_LENGTH;
-        if (offer(inference, specs, &recipe, "%s", label))
-            return true;
-    }
-    return false;
+    Recipe recipe = base_at(inference, 0, WIDE_LENGTH);
+    if (!inference->wide_length)
+        inference->wide_length = measure(inference, &recipe, "wide")
+                                     ? WIDE_LENGTH
+                                     : g_array_index(inference->bases, Recipe, 0).length;
+    recipe.length = inference->wide_length;
+    return recipe;
 }
 
 static void sweep_values(Inference *inference, GPtrArray *specs)
@@ -285,11 +311,11 @@ static void sweep_values(Inference *inference, GPtrArray *specs)
                                               "tiny-data", "small-data", "large-data"};
     const Subject *subject = subject_of(inference);
     for (DataRule data = DATA_INDICES; data <= DATA_LARGE; data++) {
-        Recipe recipe = base_at(inference, 0, 0);
+        Recipe recipe = wide_recipe(inference);
         recipe.data = data;
         if (data >= DATA_SMALL ||
             (inference->prober.is_exact && subject_has_steering_data(subject)))
-            offer_wide(inference, specs, recipe, data_labels[data]);
+            offer(inference, specs, &recipe, "%s", data_labels[data]);
     }
     if (!inference->prober.is_exact || subject_steering_scalars(subject) < 2)
         return;
@@ -343,7 +369,7 @@ static void offer_overlap(Inference *inference, GPtrArray *specs, unsigned alias
                           unsigned shift)
 {
     const Signature *signature = subject_of(inference)->signature;
-    Recipe recipe = base_at(inference, 0, WIDE_LENGTH);
+    Recipe recipe = wide_recipe(inference);
     recipe.alias = (int)alias;
     recipe.alias_of = (int)owner;
     recipe.alias_shift = shift;
@@ -361,9 +387,9 @@ static void sweep_pointers(Inference *inference, GPtrArray *specs)
     const Signature *signature = subject_of(inference)->signature;
     bool may_shift = !inference->prober.lab->bind.padded;
     for (unsigned skew = 1; may_shift && skew <= 3; skew += 2) {
-        Recipe recipe = base_at(inference, 0, 0);
+        Recipe recipe = wide_recipe(inference);
         recipe.skew = skew;
-        offer_wide(inference, specs, recipe, skew == 1 ? "misaligned" : "misaligned-apart");
+        offer(inference, specs, &recipe, "misaligned%s", skew == 1 ? "" : "-apart");
     }
     // Only Oclgrind can tell that an overlap is free of races.
     unsigned pairs = inference->prober.is_exact ? 0 : OVERLAP_LIMIT;
@@ -371,7 +397,11 @@ static void sweep_pointers(Inference *inference, GPtrArray *specs)
         unsigned written = n / signature->count;
         unsigned other = n % signature->count;
         const Parameter *parameters = signature->parameters;
-        if (!may_overlap(&parameters[written], &parameters[other]) ||
+        // Results that land among wide indices or lengths only lead the kernel astray.
+        bool holds_indices = subject_of(inference)->facts->parameters[other].steers &&
+                             parameters[other].element.size > 1 &&
+                             !number_is_real(parameters[other].element.number);
+        if (holds_indices || !may_overlap(&parameters[written], &parameters[other]) ||
             (other > written && may_overlap(&parameters[other], &parameters[written])))
             continue;
         pairs++;
@@ -451,8 +481,7 @@ static bool offer_scaled(Inference *inference, GPtrArray *specs, Recipe recipe, 
     if (!measure(inference, &recipe, name))
         return false;
     g_autofree size_t *twice = g_memdup2(inference->counts, size);
-    double items = (double)(sizes_product(recipe.shape.local, MAX_DIMENSIONS) *
-                            sizes_product(recipe.shape.groups, MAX_DIMENSIONS));
+    double items = (double)shape_items(&recipe.shape);
     while (items * pow(2 * recipe.scale, subject->facts->dimensions) <= SPEED_ITEMS &&
            extrapolate(subject, once, twice, 2 * recipe.scale, inference->counts) <= SPEED_BYTES)
         recipe.scale *= 2;
@@ -471,7 +500,7 @@ void infer_speed(Inference *inference, GPtrArray *specs)
     start_stage(inference);
     if (inference->prober.is_exact && subject->facts->dimensions > 0) {
         // In two dimensions, a row's length must grow with the grid.
-        Recipe recipe = base_at(inference, 0, SPEED_LENGTH);
+        Recipe recipe = base_at(inference, inference->bases->len - 1, SPEED_LENGTH);
         if (subject->facts->dimensions > 1)
             recipe.scalars = SCALARS_SQUARE;
         if (offer_scaled(inference, specs, recipe, name) ||

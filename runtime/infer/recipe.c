@@ -16,6 +16,12 @@ typedef struct {
     size_t extent[MAX_DIMENSIONS]; // the work-items that a bound on the global id lets through
 } Dish;
 
+guint64 shape_items(const Shape *shape)
+{
+    return sizes_product(shape->local, MAX_DIMENSIONS) *
+           sizes_product(shape->groups, MAX_DIMENSIONS);
+}
+
 Recipe recipe_new(Shape shape, unsigned length, unsigned scalars, DataRule data)
 {
     return (Recipe){.shape = shape,
@@ -86,6 +92,14 @@ static size_t round_up(size_t size, size_t step)
     return (size + step - 1) / step * step;
 }
 
+static bool bounds_its_ids(const KernelFacts *facts)
+{
+    for (unsigned i = 0; i < facts->count; i++)
+        if (facts->parameters[i].bounded_id >= 0)
+            return true;
+    return false;
+}
+
 // The length goes to the scalars. It goes to the number of work-items where no scalar takes it.
 static void lay_out_grid(Dish *dish)
 {
@@ -99,6 +113,9 @@ static void lay_out_grid(Dish *dish)
     bool sweeps_items = facts->dimensions > 0 && shape->groups[0] > 1 && !recipe->scale &&
                         subject_steering_scalars(dish->subject) == 0 &&
                         !subject_has_steering_data(dish->subject);
+    // What a kernel does with its groups, a few groups show.
+    size_t most_items =
+        facts->uses_groups && !bounds_its_ids(facts) ? 3 * shape->local[0] : G_MAXSIZE;
     bool is_square = recipe->scalars == SCALARS_SQUARE;
     for (unsigned d = 0; d < grid->dimensions; d++) {
         grid->local[d] = recipe->single ? 1 : shape->local[d];
@@ -110,7 +127,7 @@ static void lay_out_grid(Dish *dish)
                              shape->local[0] % shape->local[1] ? shape->local[0] * shape->local[1]
                                                                : shape->local[0]);
         else if (d == 0 && sweeps_items)
-            items = MAX(recipe->length, 2);
+            items = CLAMP(recipe->length, 2, most_items);
         grid->global[d] = recipe->single ? 1 : round_up(items, grid->local[d]);
         // Odd lengths leave the last work-item idle, as hosts that round their sizes up do.
         bool leaves_one = recipe->length % 2 && !is_square && items > 2 && items == grid->global[d];

@@ -52,6 +52,7 @@ typedef struct {
     unsigned alias_shift;
 } Recipe;
 
+guint64 shape_items(const Shape *shape);
 Recipe recipe_new(Shape shape, unsigned length, unsigned scalars, DataRule data);
 
 // Whether the parameter brings a buffer of its own, and so has a size to be measured.

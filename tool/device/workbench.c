@@ -85,8 +85,11 @@ RunnerSettings runner_settings(const Options *options, bool for_timing)
     static char *worker;
     if (!worker)
         worker = sibling_path(WORKER_NAME);
-    return (RunnerSettings){worker, options->timeout > 0 ? options->timeout : default_timeout,
-                            for_timing, options->counts};
+    return (RunnerSettings){
+        worker,
+        {options->timeout > 0 ? options->timeout : default_timeout, USUAL_REPORT_BYTES},
+        for_timing,
+        options->counts};
 }
 
 static char **joined_options(const char *const *first, char *const *second)
