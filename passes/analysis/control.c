@@ -43,6 +43,13 @@ Node *node_repeater(const Node *node)
     return NULL;
 }
 
+bool loop_is_wrapper(const Node *loop)
+{
+    const Node *test =
+        loop->kind == NODE_DO ? node_skip_implicit(loop->kids[LOOP_CONDITION]) : NULL;
+    return test && test->kind == NODE_INTEGER && test->value == 0;
+}
+
 static Node *sibling(const Node *statement, int position)
 {
     const Node *block = statement->parent;

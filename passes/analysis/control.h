@@ -19,6 +19,8 @@ unsigned node_jumps(const Node *node);
 Node *node_statement(const Node *node);
 // The nearest loop that repeats `node`, or NULL.
 Node *node_repeater(const Node *node);
+// Whether it is `do ... while (0)`, as macros use.
+bool loop_is_wrapper(const Node *loop);
 // What follows or precedes a statement in its block, or NULL.
 Node *statement_next(const Node *statement);
 Node *statement_previous(const Node *statement);

@@ -104,6 +104,13 @@ static Value load(Machine *machine, const Node *object, Location where)
     return part_of(machine, object, memory_load(machine, where.address, object->kids[0]->type));
 }
 
+// Turns of a loop that would store an event there are ones that no host asks for.
+static bool is_past_end(Location where, const Type *type)
+{
+    return where.array && linear_same_terms(where.address, where.array) &&
+           where.address->low - where.array->low + type->size > where.array_size;
+}
+
 static void store(Machine *machine, const Node *update, Location where, Value value)
 {
     const Node *object = node_skip_parens(update->kids[0]);
@@ -114,6 +121,8 @@ static void store(Machine *machine, const Node *update, Location where, Value va
         memory_fill(machine, where.address, FILL_UNKNOWN);
     else
         memory_store(machine, where.address, object->type, value);
+    if (old && !machine->opens_macros && is_past_end(where, object->type))
+        machine->is_stopped |= machine->open_loops > 0;
     if (old && machine->observer)
         machine->observer->overwrite_event(machine, update, old);
 }

@@ -204,10 +204,13 @@ static void check_extent(Machine *machine, Spot copy, Value address, Value exten
         return;
     Value end = value_add(symbols, value_add(symbols, address, extent, 1),
                           linear_atom(symbols->arena, &root->atom), -1);
-    // Turns that only some arguments allow are the host's business.
-    if (end->count == 0 && end->low > array->type->size && machine->open_loops == 0)
-        report(machine, (Fault){FAULT_OVERRUN, copy, .array = array,
-                                .number = end->low - array->type->size});
+
+    if (end->count > 0 || end->low <= array->type->size || machine->opens_macros)
+        return;
+    machine->is_stopped |= machine->open_loops > 0; // no host asks for so many turns
+
+    report(machine,
+           (Fault){FAULT_OVERRUN, copy, .array = array, .number = end->low - array->type->size});
 }
 
 // Reports a value that is no live event, and returns the event otherwise.
@@ -322,6 +325,8 @@ static void on_wait(Machine *machine, const Node *wait, const Value *arguments)
     Value list = arguments[1];
     const Symbol *root = value_root(list);
     int64_t count, offset;
+    if (facts_bounds(machine->symbols, machine->facts, arguments[0]).high <= 0)
+        return;
     Value base = root ? linear_atom(machine->symbols->arena, &root->atom) : list;
     if (!root || !facts_constant(machine->symbols, machine->facts, arguments[0], &count) ||
         !facts_constant(machine->symbols, machine->facts,

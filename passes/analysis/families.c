@@ -1,6 +1,6 @@
 #include "passes/analysis/families.h"
 
-#include "passes/analysis/control.h"
+#include <string.h>
 
 static const char owner;
 
@@ -139,4 +139,12 @@ unsigned family_mentions(const Family *family, const Decl *variable, const Node 
     FOR_EACH_NODE (each, (Node *)node)
         count += each->kind == NODE_VARIABLE && each->decl == variable;
     return count;
+}
+
+bool variable_is_measured(const Decl *variable)
+{
+    FOR_EACH_NODE (each, function_body(variable->function))
+        if (each->kind == NODE_SIZEOF && strstr(span_text(each->span), variable->name))
+            return true;
+    return false;
 }

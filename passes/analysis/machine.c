@@ -284,12 +284,6 @@ static Outcome run_event_loop(Machine *machine, const Node *loop)
     }
 }
 
-// A loop that runs once, as macros use.
-static bool is_wrapper(const Node *loop)
-{
-    return loop->kind == NODE_DO && node_is_zero(loop->kids[LOOP_CONDITION]);
-}
-
 // Code that computes on private variables and nothing else need not be run.
 static bool is_private_work(const Node *code)
 {
@@ -312,7 +306,7 @@ static bool is_private_work(const Node *code)
 
 static Outcome run_loop(Machine *machine, const Node *loop)
 {
-    if (is_wrapper(loop)) {
+    if (loop_is_wrapper(loop)) {
         Outcome outcome = run(machine, loop->kids[LOOP_BODY]);
         return outcome == GO_BREAK || outcome == GO_CONTINUE ? GO_ON : outcome;
     }

@@ -1,11 +1,11 @@
 #include "passes/analysis/overlap.h"
 
-enum { WITNESS_COUNT = 3 };
+enum { WITNESS_COUNT = 4 };
 
 typedef struct {
     Symbols *symbols;
     const Facts *facts;
-    int choice; // the first work-item, the second or the last
+    int choice; // the first work-item, the second, the last or the middle one
 } Witness;
 
 static Value pick(const Symbol *symbol, void *data)
@@ -20,8 +20,7 @@ static Value pick(const Symbol *symbol, void *data)
     int64_t id = range.low;
     if (symbol->kind == SYMBOL_ITEM && witness->choice == 1 && range.low < range.high)
         id++;
-    else if (symbol->kind == SYMBOL_ITEM && witness->choice == 2 && range.high != INT64_MAX)
-        id = range.high;
+    else if (symbol->kind == SYMBOL_ITEM && witness->choice >= 2 && range.high != INT64_MAX) id = witness->choice == 2 ? range.high : range.low + (range.high - range.low) / 2;
     return value_constant(witness->symbols, id);
 }
 
@@ -154,8 +153,8 @@ Region copy_side(Machine *machine, const Copy *copy, const Value *arguments, boo
             span = value_add(symbols, span, value_operate(symbols, OP_MUL, further, pitches[i]), 1);
         }
         // Rows with no gaps between them are one run.
-        if (linear_equal(pitches[0], count))
-            count = value_operate(symbols, OP_MUL, count, sizes[1]);
+        for (int i = 0; i <= (copy->shape == COPY_3D) && linear_equal(pitches[i], count); i++)
+            count = value_operate(symbols, OP_MUL, count, sizes[i + 1]);
     }
     *extent = value_operate(symbols, OP_MUL, span, element);
     return (Region){

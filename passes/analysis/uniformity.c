@@ -247,6 +247,31 @@ static Agreement visit_arms(Flow *flow, const Node *condition, const Node *then,
     return value;
 }
 
+// The call to get_local_id() that this value always is, or NULL.
+static const Node *local_id_in(const Node *value)
+{
+    value = node_skip_implicit(value);
+    const Decl *variable = node_variable(value);
+    if (variable && variable->definition && variable->definition->kids[0] &&
+        !variable->is_assigned && !variable->is_address_taken)
+        value = node_skip_implicit(variable->definition->kids[0]);
+    if (value->kind == NODE_CAST)
+        value = node_skip_implicit(value->kids[0]);
+    return node_calls(value, "get_local_id") ? value : NULL;
+}
+
+// Whether `node` sets a local id against a literal that the required group size keeps it under.
+static bool is_beyond_group(const Flow *flow, const Node *node)
+{
+    const Node *id = local_id_in(node->kids[0]), *limit = node_skip_implicit(node->kids[1]);
+    int64_t sizes[3];
+    return id && dimension_of(id) >= 0 && limit->kind == NODE_INTEGER &&
+           (node->op == OP_LT || node->op == OP_GE || node->op == OP_DIV || node->op == OP_SHR) &&
+           function_required_group_size(flow->function, sizes) &&
+           (node->op == OP_SHR ? INT64_C(1) << (limit->value & 31) : limit->value) >=
+               sizes[dimension_of(id)];
+}
+
 static Agreement visit_binary(Flow *flow, const Node *node)
 {
     if (node->op == OP_LOGICAL_AND || node->op == OP_LOGICAL_OR)
@@ -260,6 +285,8 @@ static Agreement visit_binary(Flow *flow, const Node *node)
     bool keeps_low_bits = operand->kind == NODE_INTEGER && (operand->value & 1);
     bool is_coarse =
         node->op == OP_DIV || node->op == OP_SHR || (node->op == OP_AND && !keeps_low_bits);
+    if (operand->kind == NODE_INTEGER && local_id_in(node->kids[0]))
+        is_coarse = is_beyond_group(flow, node);
     bool may_cancel = (both && (node->op == OP_SUB || node->op == OP_XOR)) ||
                       (is_coarse && node->type->kind == TYPE_INTEGER);
     return may_cancel ? doubted(worse(left, right)) : worse(left, right);

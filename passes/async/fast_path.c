@@ -1,5 +1,6 @@
 #include "passes/async/fast_path.h"
 
+#include "passes/async/variants.h"
 #include "passes/edit/layout.h"
 
 const char *fast_path_obstacle(const Pass *pass, const Node *statement)
@@ -7,7 +8,7 @@ const char *fast_path_obstacle(const Pass *pass, const Node *statement)
     unsigned offset;
     if (statement->span.source != pass->unit->main)
         return "it is in an included file";
-    if (!node_is_exact(statement) || span_has_directive(statement->span) ||
+    if (!node_is_exact(statement) || span_has_preprocessing(statement->span) ||
         (node_is_loop(statement->parent) && statement->position != LOOP_BODY) ||
         statement->parent->kind == NODE_OTHER)
         return "it is part of a macro or of a larger statement, or holds a directive";

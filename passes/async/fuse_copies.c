@@ -55,6 +55,16 @@ static bool is_invariant(const Node *loop, const Node *value)
     return node_is_pure(value) && !is_set_in_loop(loop, value);
 }
 
+static bool may_trap(const Node *value)
+{
+    FOR_EACH_NODE (each, (Node *)value)
+        if (((each->op == OP_DIV || each->op == OP_REM) &&
+             node_skip_implicit(each->kids[1])->kind != NODE_INTEGER) ||
+            (each->kind == NODE_CALL && !each->decl->is_builtin))
+            return true;
+    return node_effects(value).reads != 0;
+}
+
 // Whether a row is a function of the counter alone.
 static bool has_closed_form(const Rows *rows)
 {
@@ -74,10 +84,19 @@ static bool has_closed_form(const Rows *rows)
         FOR_EACH_KID (argument, copy->call)
             if (!node_is_pure(argument))
                 return false;
-        if (!is_invariant(rows->loop, copy->count))
+        if (!is_invariant(rows->loop, copy->count) ||
+            (may_trap(copy->count) &&
+             node_statement(copy->call)->parent != rows->loop->kids[LOOP_BODY] &&
+             node_statement(copy->call)->parent != rows->loop))
             return false;
     }
     return true;
+}
+
+static bool is_plain_number(const Node *node)
+{
+    return node->kind == NODE_INTEGER && node->starts_in_text && !node->decl && node->value >= 0 &&
+           node->value <= INT32_MAX;
 }
 
 static void find_counter(Fusion *fusion)
@@ -99,7 +118,7 @@ static void find_counter(Fusion *fusion)
         node_variable(step->kids[0]) != counter || test->kids[0]->type->kind != TYPE_INTEGER ||
         !is_invariant(loop, first) || !is_invariant(loop, test->kids[1]) ||
         !has_closed_form(&fusion->rows) ||
-        (amount && (amount->kind != NODE_INTEGER || !amount->starts_in_text || amount->value < 1)))
+        (amount && (!is_plain_number(amount) || amount->value < 1)))
         return;
     fusion->counter = counter;
     fusion->first = first;
@@ -126,6 +145,10 @@ static const char *turn_count(Fusion *fusion)
     const char *first = arena_printf(fusion->arena, "(%s)%s",
                                      type_unqualified(fusion->arena, fusion->counter->type),
                                      operand(fusion, fusion->first));
+    const Node *from = node_skip_implicit(fusion->first), *to = node_skip_implicit(fusion->bound);
+    if (is_plain_number(from) && is_plain_number(to) && from->value < to->value)
+        return arena_printf(fusion->arena, "%" G_GINT64_FORMAT,
+                            (to->value - from->value - !fusion->includes_bound) / fusion->step + 1);
     if (fusion->step == 1 && !fusion->includes_bound && g_str_has_suffix(first, ")0"))
         return arena_printf(fusion->arena, "%s > 0 ? %s : 0", bound, bound);
     return arena_printf(fusion->arena, "%s %s %s ? (%s - %s%s) / %" G_GINT64_FORMAT " + 1 : 0",
@@ -149,8 +172,10 @@ static void add_flat(Fusion *fusion, Lines *lines, const Copy *copy)
     // Rows in local memory that do not overlap are too few to overflow.
     const char *type = copy->to_local ? "uint" : "size_t";
     lines_add(lines, "{\nconst %s clrw_height = %s;", type, turn_count(fusion));
-    lines_add(lines, "const %s clrw_width = clrw_height ? %s : 0;", type,
-              operand(fusion, copy->count));
+    // The count is not evaluated unless the loop would have done that.
+    lines_add(lines, "const %s clrw_width = %s%s%s;", type,
+              may_trap(copy->count) ? "clrw_height ? " : "", operand(fusion, copy->count),
+              may_trap(copy->count) ? " : 0" : "");
     lines_add(lines,
               "for (%s clrw_i = clrw_item(); clrw_i < clrw_height * clrw_width; clrw_i += "
               "clrw_items()) {",
@@ -211,9 +236,7 @@ static const char *in_turn(Fusion *fusion, const Node *value, const char *turn, 
     Speller speller = speller_new(fusion->pass->unit);
     FOR_EACH_NODE (each, (Node *)value) {
         const Decl *variable = each->kind == NODE_LOAD ? node_variable(each) : NULL;
-        if ((each->op == OP_DIV || each->op == OP_REM) &&
-            node_skip_implicit(each->kids[1])->kind != NODE_INTEGER)
-            return NULL;
+
         if (!variable || !is_set_in_loop(fusion->rows.loop, each))
             continue;
         const char *text = variable == fusion->counter ? counter_at(fusion, turn)
@@ -227,7 +250,7 @@ static const char *in_turn(Fusion *fusion, const Node *value, const char *turn, 
                                          type_unqualified(fusion->arena, variable->type), text));
     }
     const char *text = spell_operand(&speller, value);
-    return speller.stuck || node_effects(value).reads ? NULL : text;
+    return speller.stuck || may_trap(value) ? NULL : text;
 }
 
 static const char *rows_apart_test(Fusion *fusion, const Copy *copy)
@@ -374,10 +397,11 @@ static const char *fuse(Fusion *fusion)
     while (g_ptr_array_remove(fusion->later_waits, statement_next(last)))
         last = statement_next(last);
     FOR_EACH (const Node, wait, fusion->later_waits)
-        if (span_has_directive((Span){loop->span.source, MIN(loop->span.begin, wait->span.begin),
-                                      MAX(loop->span.end, wait->span.end)}))
+        if (span_has_preprocessing((Span){loop->span.source,
+                                          MIN(loop->span.begin, wait->span.begin),
+                                          MAX(loop->span.end, wait->span.end)}))
             return "a directive lies between the loop and its wait";
-    if (span_has_directive((Span){loop->span.source, loop->span.begin, last->span.end}))
+    if (span_has_preprocessing((Span){loop->span.source, loop->span.begin, last->span.end}))
         return "a directive lies between the loop and its wait";
 
     const char *const *candidates = fusion->counter ? forms : forms + 1;
@@ -404,8 +428,7 @@ void fuse_copies(Pass *pass)
     FOR_EACH (Decl, function, unit_async_functions(pass->unit)) {
         FOR_EACH_NODE (loop, function_body(function)) {
             if (!node_is_loop(loop) || !(node_async_parts(loop) & HAS_COPY) ||
-                (loop->kind == NODE_DO && node_is_zero(loop->kids[LOOP_CONDITION])) ||
-                statement_is_fallback(loop))
+                loop_is_wrapper(loop) || statement_is_fallback(loop))
                 continue;
             Fusion fusion = {pass, arena, .later_waits = arena_list(arena),
                              speller_new(pass->unit)};

@@ -44,7 +44,7 @@ const char *family_obstacle(const Family *family)
         if (!function_runs_alone(family->function) && call_diverges(wait))
             return "work-items disagree on the wait";
     g_autoptr(GPtrArray) branches = g_ptr_array_new();
-    const char *obstacle = family_variants(family, false, branches);
+    const char *obstacle = family_variants(family, branches);
     return obstacle || branches->len == 0 ? obstacle : "another configuration uses its event too";
 }
 
@@ -175,7 +175,7 @@ const char *rows_parse(const Node *loop, Rows *rows)
         if (loop->kids[part] &&
             (!statement_is_quiet(loop->kids[part]) || node_async_parts(loop->kids[part])))
             return "the loop's header does other work";
-    if (!node_is_exact(loop) || span_has_directive(loop->span))
+    if (!node_is_exact(loop) || span_has_preprocessing(loop->span))
         return "the loop is in a macro, or holds a directive";
     FOR_EACH (const Copy, copy, rows->copies)
         if (!obstacle)

@@ -2,7 +2,7 @@
 // gives is parsed, run along all its paths, and found to be rid of the faults.
 #include "passes/analysis/control.h"
 #include "passes/analysis/effects.h"
-#include "passes/analysis/roots.h"
+#include "passes/analysis/footprint.h"
 #include "passes/analysis/uniformity.h"
 #include "passes/async/repair.h"
 #include "passes/async/variants.h"
@@ -63,7 +63,7 @@ bool repair_succeeds(const Repair *repair, Plan *plan)
 static Plan *new_plan(const Repair *repair)
 {
     Plan *plan = plan_new(repair->pass);
-    plan_depend_on(plan, repair->family, true);
+    plan_depend_on(plan, repair->family);
     return plan;
 }
 
@@ -255,7 +255,7 @@ static Plan *wait_at(const Repair *repair, const Node *place, const char *wait)
     }
     unsigned end = place->parent ? place->span.begin : place->span.end;
     if (previous && node_is_exact(previous) && previous->span.end <= end &&
-        !span_has_directive((Span){place->span.source, previous->span.end, end}) &&
+        !span_has_preprocessing((Span){place->span.source, previous->span.end, end}) &&
         !(node_jumps(previous) & JUMP_IN))
         plan_after(plan, previous, wait);
     else
@@ -311,17 +311,49 @@ static Plan *add_one_wait(const Repair *repair, const Node *use)
     return NULL;
 }
 
+// Whether `node` is in a loop that makes the copy and waits, but does not hold `use`: what it
+// touches there is the other half of a double buffer.
+static bool is_in_pipeline(const Node *node, const Node *copy, const Node *use)
+{
+    const Node *loop = node_repeater(node);
+    while (loop && !node_holds(loop, copy))
+        loop = node_repeater(loop);
+    return loop && !node_holds(loop, use) && (node_async_parts(loop) & HAS_WAIT);
+}
+
+// Only a certain use is reported, but the wait must precede any that is possible.
+static const Node *first_possible_use(const Family *family, const Node *copy, const Node *use)
+{
+    unsigned from = copy->span.end, to = use->kind == NODE_BLOCK ? use->span.end : use->span.begin;
+    const Node *loop = node_repeater(copy);
+    while (to < from && loop && !node_holds(loop, use))
+        loop = node_repeater(loop);
+    if (to < from && loop)
+        from = loop->span.begin;
+    FOR_EACH_NODE (each, function_body(family->function)) {
+        bool is_phrase = each->parent && !node_is_statement(each) && node_is_statement(each->parent);
+        if (is_phrase && each->span.begin >= from && each->span.end <= to && !node_holds(each, use) &&
+            !(node_async_parts(each) & HAS_COPY) && !is_in_pipeline(each, copy, use) &&
+            copies_conflict(copy, node_footprint(each), DISTINCT_ARGUMENTS))
+            return each;
+    }
+    return use;
+}
+
 Plan *repair_in_place(const Repair *repair)
 {
-    Plan *plan = mend_each(repair);
+    // A trial runs only this configuration.
+if (family_paths_vary(repair->family)) return NULL;
+Plan *plan = mend_each(repair);
     if (repair_succeeds(repair, plan) || repair_succeeds(repair, plan = flag_wait(repair)))
         return plan;
     // The earliest use is where one wait may cure them all.
     const Node *first = NULL;
     FOR_EACH (const Fault, fault, repair->faults) {
         const Node *use = fault->kind <= FAULT_EXIT ? local_node(repair, fault->at) : NULL;
-        if (use && node_function(use) == repair->family->function &&
-            (!first || use->span.end < first->span.end))
+        if (!use || node_function(use) != repair->family->function) continue;
+        use = first_possible_use(repair->family, local_node(repair, fault->copy), use);
+        if (!first || use->span.end < first->span.end)
             first = use;
     }
     return first ? add_one_wait(repair, first) : NULL;

@@ -159,7 +159,7 @@ static bool hides_code(const Node *first, const Node *last)
              span_has_changing_code((Span){source, at->span.end, next->span.begin})))
             return true;
     }
-    return span_has_directive((Span){source, first->span.begin, last->span.end});
+    return span_has_preprocessing((Span){source, first->span.begin, last->span.end});
 }
 
 // Adds the batch to the group, or returns why not.

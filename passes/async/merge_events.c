@@ -175,20 +175,10 @@ static bool is_waited_as_whole(const Family *family, const Decl *array)
         lists_several = count->kind != NODE_INTEGER || count->value > 1;
         if (!lists_several)
             return false;
-        FOR_EACH_NODE (each, (Node *)count)
-            if (each->kind == NODE_SIZEOF)
-                return false;
+
         own++;
     }
     return lists_several && own == family->mentions->len;
-}
-
-static bool is_named_by_sizeof(const Family *family, const Decl *array)
-{
-    FOR_EACH_NODE (each, function_body(family->function))
-        if (each->kind == NODE_SIZEOF && strstr(span_text(each->span), array->name))
-            return true;
-    return false;
 }
 
 static void plan_array_wait(Plan *plan, const Family *family, const Node *wait, const Decl *array)
@@ -215,7 +205,7 @@ static void merge_array(Merger *merger, Family *family)
 {
     const Decl *array = family->variables->len == 1 ? family->variables->pdata[0] : NULL;
     if (!array || !array->definition || array->type->kind != TYPE_ARRAY ||
-        !is_waited_as_whole(family, array) || is_named_by_sizeof(family, array))
+        !is_waited_as_whole(family, array) || variable_is_measured(array))
         return;
     Plan *plan = plan_new(merger->pass);
     plan_refuse(plan, family_obstacle(family));
@@ -251,7 +241,7 @@ void merge_events(Pass *pass)
             if (each->kind == NODE_BLOCK && (node_async_parts(each) & HAS_WAIT))
                 merge_in_block(&merger, each);
         FOR_EACH_NODE (each, function_body(function))
-            if (node_is_loop(each) && (node_async_parts(each) & HAS_WAIT))
+            if (node_is_loop(each) && !loop_is_wrapper(each) && (node_async_parts(each) & HAS_WAIT))
                 merge_loop(&merger, each);
     }
 }

@@ -56,7 +56,7 @@ const char *plan_spell(Plan *plan, const Node *node)
 {
     Speller speller = speller_new(plan->pass->unit);
     const char *text = spell(&speller, node);
-    if (speller.stuck || (speller.spelled_out && span_has_changing_code(node->span)))
+    if (speller.stuck || (speller.spelled_out && !span_can_be_spelled_out(node->span)))
         plan_refuse(plan, "a macro that may change writes it");
     return text;
 }
@@ -187,9 +187,9 @@ void plan_undeclare(Plan *plan, const Decl *variable)
         g_ptr_array_add(step_for(plan, declaration)->dropped, variable->definition);
 }
 
-void plan_depend_on(Plan *plan, const Family *family, bool on_paths)
+void plan_depend_on(Plan *plan, const Family *family)
 {
-    const char *obstacle = family_variants(family, on_paths, plan->branches);
+    const char *obstacle = family_variants(family, plan->branches);
     if (obstacle)
         plan_refuse(plan, obstacle);
 }
@@ -240,7 +240,7 @@ static const char *new_text(Plan *plan, Step *step)
     Span span = step->statement->span;
     if (step->must_spell) {
         const char *text = spell(&step->speller, step->statement);
-        if (step->speller.stuck || (step->speller.spelled_out && span_has_changing_code(span)))
+        if (step->speller.stuck || !span_can_be_spelled_out(span))
             plan_refuse(plan, "a macro that may change writes it");
         return arena_printf(plan->arena, "%s%s", step->prefix, text);
     }

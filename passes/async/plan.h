@@ -33,8 +33,8 @@ void plan_undeclare(Plan *plan, const Decl *variable);
 void plan_assign_instead(Plan *plan, const Decl *variable, const char *target);
 
 // Makes the plan conditional on each branch that, in another configuration, would give the family
-// other copies or waits; with `on_paths`, on those that would give the function other paths too.
-void plan_depend_on(Plan *plan, const Family *family, bool on_paths);
+// other copies or waits.
+void plan_depend_on(Plan *plan, const Family *family);
 
 // Records the edits, unless there is an obstacle.
 bool plan_apply(Plan *plan, Edits *edits);

@@ -40,7 +40,8 @@ void plan_drop_wait(Plan *plan, const Node *wait)
         const Node *branch = arm->parent;
         bool is_idle = branch->kind == NODE_IF && !branch->kids[2] &&
                        node_is_pure(branch->kids[0]) && node_is_exact(branch) &&
-                       !span_has_directive(branch->span) && !span_has_changing_code(branch->span);
+                       !span_has_preprocessing(branch->span) &&
+                       !span_has_changing_code(branch->span);
         plan_remove(plan, is_idle ? branch : statement);
     }
 }
@@ -60,7 +61,7 @@ static bool blocks(const Replan *replan, const Node *copies, const Decl *variabl
 {
     Span text = {statement->span.source, previous->span.end, statement->span.end};
     if (!node_is_exact(statement) || statement->span.source != previous->span.source ||
-        span_has_directive(text) || span_has_changing_code(text) ||
+        span_has_preprocessing(text) || span_has_changing_code(text) ||
         pass_protected(replan->plan->pass, text) || node_jumps(statement) ||
         handles_family(replan->family, statement, variable))
         return true;
@@ -97,7 +98,7 @@ static bool wait_past_branch(Replan *replan, const Node *statement, const char *
     while (!stretch.blocker && outer->parent->parent &&
            (outer->parent->kind == NODE_IF || outer->parent->kind == NODE_BLOCK)) {
         outer = outer->parent;
-        if (!node_is_exact(outer) || span_has_directive(outer->span) || node_jumps(outer) ||
+        if (!node_is_exact(outer) || span_has_preprocessing(outer->span) || node_jumps(outer) ||
             span_has_changing_code(outer->span))
             return false;
         stretch = find_stretch(replan, statement, NULL, outer);
@@ -175,11 +176,13 @@ static void give_wait(Replan *replan, const Node *issuer)
         plan_replace(plan, statement->kids[0], plan_spell(plan, issuer));
     if (copy.is_discarded && wait_past_branch(replan, statement, name))
         return;
-    if (!variable)
+    if (!variable && copy.event && node_is_pure(copy.event) && node_is_exact(copy.event))
+        plan_replace(plan, copy.event, arena_printf(plan->arena, "event_t %s", name));
+    else if (!variable)
         plan_prefix(plan, statement, arena_printf(plan->arena, "event_t %s = ", name));
     Stretch stretch = find_stretch(replan, statement, variable, statement);
     if (is_own_wait(stretch.blocker, variable) &&
-        !span_has_directive(
+        !span_has_preprocessing(
             (Span){statement->span.source, statement->span.end, stretch.blocker->span.end}))
         g_hash_table_add(replan->kept, stretch.blocker->kids[0]);
     else
@@ -192,6 +195,22 @@ static bool is_joined_at_once(const Node *issuer)
     return issuer->parent->kind == NODE_CALL;
 }
 
+// An array of events, once each copy has a variable of its own.
+static bool is_left_unused(const Family *family, const Decl *array)
+{
+    unsigned gone = 0;
+    FOR_EACH (const Node, wait, family->waits)
+        gone += family_mentions(family, array, wait);
+    FOR_EACH (const Node, issuer, family->issuers) {
+        Copy copy = {0};
+        copy_find_holder(issuer, &copy);
+        if (copy.event && node_is_pure(copy.event) && node_is_exact(copy.event))
+            gone += family_mentions(family, array, node_statement(issuer));
+    }
+    return array->type->kind == TYPE_ARRAY && gone == family_mentions(family, array, NULL) &&
+           !variable_is_measured(array);
+}
+
 Plan *repair_by_replanning(const Repair *repair)
 {
     Plan *plan = plan_new(repair->pass);
@@ -199,7 +218,7 @@ Plan *repair_by_replanning(const Repair *repair)
     Replan replan = {plan, repair->family, kept};
     if (repair->family->escapes || repair->family->issuers->len + repair->family->waits->len == 0)
         plan_refuse(plan, "its event is passed to or from another function");
-    plan_depend_on(plan, repair->family, false);
+    plan_depend_on(plan, repair->family);
     FOR_EACH (const Node, issuer, repair->family->issuers) {
         if (is_joined_at_once(issuer))
             unchain(plan, issuer);
@@ -209,5 +228,8 @@ Plan *repair_by_replanning(const Repair *repair)
     FOR_EACH (const Node, wait, repair->family->waits)
         if (!plan->obstacle && !g_hash_table_contains(kept, wait))
             plan_drop_wait(plan, wait);
+    FOR_EACH (const Decl, variable, repair->family->variables)
+        if (!plan->obstacle && is_left_unused(repair->family, variable))
+            plan_undeclare(plan, variable);
     return plan;
 }

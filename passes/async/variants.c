@@ -1,5 +1,6 @@
 #include "passes/async/variants.h"
 
+#include "passes/analysis/control.h"
 #include "passes/analysis/macros.h"
 #include "passes/analysis/roots.h"
 #include "passes/edit/helpers.h"
@@ -29,6 +30,33 @@ bool span_has_changing_code(Span span)
         if (is_changing_code(span.source->unit, token))
             return true;
     return false;
+}
+
+bool span_has_preprocessing(Span span)
+{
+    const GPtrArray *directives = source_directives(span.source);
+    for (guint i = source_directive_index(span.source, span.begin);
+         i < source_directive_index(span.source, span.end); i++) {
+        DirectiveKind kind = ((const Directive *)directives->pdata[i])->kind;
+        if (kind != DIRECTIVE_PRAGMA && kind != DIRECTIVE_LINE)
+            return true;
+    }
+    return false;
+}
+
+static bool is_more_than_word(const MacroEvent *event, void *data)
+{
+    (void)data;
+    return event->is_definition && (event->parameters || event->body->len != 1);
+}
+
+bool span_can_be_spelled_out(Span span)
+{
+    Unit *unit = span.source->unit;
+    FOR_EACH_TOKEN (token, span)
+        if (token_is_code(token) && macro_may_change(unit, token->text) && macro_reaches(unit, token->text, is_more_than_word, NULL))
+            return false;
+    return true;
 }
 
 bool span_has_changing_macro(Span span)
@@ -117,61 +145,87 @@ static const char *find_variants(Decl *function, GHashTable *names, GPtrArray *b
     return NULL;
 }
 
-const char *family_variants(const Family *family, bool on_paths, GPtrArray *branches)
+const char *family_variants(const Family *family, GPtrArray *branches)
 {
-    static const char *const jumps[] = {"return", "break", "continue", "goto"};
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     FOR_EACH (const Decl, variable, family->variables)
         g_hash_table_add(names, (void *)variable->name);
-    for (size_t i = 0; on_paths && i < G_N_ELEMENTS(jumps); i++)
-        g_hash_table_add(names, (void *)jumps[i]);
-    const char *obstacle = find_variants(family->function, names, branches);
-    // Code that other configurations lack changes their paths as well.
-    if (on_paths) {
-        Span span = family->function->span;
-        const GPtrArray *directives = source_directives(span.source);
-        for (guint i = source_directive_index(span.source, span.begin);
-             i < source_directive_index(span.source, span.end); i++) {
-            Directive *directive = directives->pdata[i];
-            if (directive->kind == DIRECTIVE_IF && !is_dead(directive))
-                g_ptr_array_add(branches, directive);
-        }
-    }
-    return obstacle;
+    return find_variants(family->function, names, branches);
 }
 
-void assume_code_and_sources(Assumptions *assumptions, const Node *node, bool numbers)
+// Extends `code` by all that gives its pointers their values, and with `numbers` its integers.
+// Returns the names of those variables.
+static GHashTable *add_sources(GPtrArray *code, bool numbers)
 {
-    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) pending = g_ptr_array_new();
-    g_ptr_array_add(pending, (void *)node);
-    FOR_EACH (Node, code, pending) {
-        assume_code(assumptions, code);
-        FOR_EACH_NODE (each, code) {
+    FOR_EACH (Node, part, code) {
+        FOR_EACH_NODE (each, part) {
             Decl *variable = each->kind == NODE_VARIABLE ? each->decl : NULL;
-            bool matters = variable && (variable->type->kind == TYPE_POINTER ||
-                                        (numbers && variable->type->kind == TYPE_INTEGER));
+            TypeKind kind = variable ? variable->type->kind : TYPE_VOID;
+            bool matters = kind == TYPE_POINTER || (numbers && (kind == TYPE_INTEGER || kind == TYPE_BOOL));
             if (!matters || !g_hash_table_add(seen, variable))
                 continue;
             FOR_EACH (Node, source, variable_sources(variable))
                 if (source->kids[0])
-                    g_ptr_array_add(pending,
-                                    source->kind == NODE_DEFINE ? source->kids[0] : source);
+                    g_ptr_array_add(code, source->kind == NODE_DEFINE ? source->kids[0] : source);
             g_hash_table_add(names, (void *)variable->name);
         }
     }
-    // A skipped branch may assign one of them.
-    Decl *function = node_function(node);
-    FOR_EACH (const Token, word, unsettled_words(function)) {
-        const char *next = word[1].text;
-        bool assigns =
-            token_is(word + 1, "++") || token_is(word + 1, "--") || token_is(word - 1, "++") ||
-            token_is(word - 1, "--") ||
-            (g_str_has_suffix(next, "=") && (!next[1] || !strchr("=!<>", next[0]) || next[2]));
-        if (!word->is_active && assigns && g_hash_table_contains(names, word->text))
-            assume_branch(assumptions, source_branch_at(function->span.source, word->begin));
+    return names;
+}
+
+static bool is_assigned(const Token *word)
+{
+    const char *next = word[1].text;
+    return token_is(word + 1, "++") || token_is(word + 1, "--") || token_is(word - 1, "++") ||
+           token_is(word - 1, "--") || (g_str_has_suffix(next, "=") && (!next[1] || !strchr("=!<>", next[0]) || next[2]));
+}
+
+static void add_steering(GPtrArray *code, const GPtrArray *calls)
+{
+    FOR_EACH (const Node, call, calls) {
+        for (const Node *at = node_statement(call); at->parent; at = at->parent) {
+            const Node *condition = at->parent->kids[node_is_loop(at->parent) ? LOOP_CONDITION : 0];
+            if (condition && !node_is_statement(condition))
+                g_ptr_array_add(code, (void *)condition);
+        }
+        g_ptr_array_add(code, node_statement(call));
     }
+}
+
+bool family_paths_vary(const Family *family)
+{
+    static const char *const jumps[] = {"return", "break", "continue", "goto", NULL};
+    Span function = family->function->span;
+    if (!span_has_preprocessing(function))
+        return false;
+    g_autoptr(GPtrArray) code = g_ptr_array_new();
+    add_steering(code, family->issuers);
+    add_steering(code, family->waits);
+    g_autoptr(GHashTable) names = add_sources(code, true);
+    const Directive *around = source_branch_at(function.source, function.begin);
+    FOR_EACH_TOKEN (word, function) {
+        bool steers = word->kind == TOKEN_WORD && !word->directive &&
+                      (g_strv_contains(jumps, word->text) || (g_hash_table_contains(names, word->text) && is_assigned(word)));
+        const Directive *branch = steers ? source_branch_at(function.source, word->begin) : around;
+        if (branch != around && !is_dead(branch) && !directive_is_generated(branch))
+            return true;
+    }
+    return false;
+}
+
+void assume_code_and_sources(Assumptions *assumptions, const Node *node, bool numbers)
+{
+    g_autoptr(GPtrArray) code = g_ptr_array_new();
+    g_ptr_array_add(code, (void *)node);
+    g_autoptr(GHashTable) names = add_sources(code, numbers);
+    FOR_EACH (const Node, part, code)
+        assume_code(assumptions, part);
+    Decl *function = node_function(node);
+    FOR_EACH (const Token, word, unsettled_words(function))
+        if (!word->is_active && g_hash_table_contains(names, word->text) && is_assigned(word))
+            assume_branch(assumptions, source_branch_at(function->span.source, word->begin));
 }
 
 bool statement_is_fallback(const Node *statement)

@@ -8,13 +8,18 @@
 // Whether the text names a macro that, in another configuration, may be other code: more than
 // another number or type.
 bool span_has_changing_code(Span span);
+// Whether it holds a directive other than #pragma and #line.
+bool span_has_preprocessing(Span span);
+// Whether its macros can be spelled out: all that may change is a number that keeps its name.
+bool span_can_be_spelled_out(Span span);
 // Whether it names any macro that may change.
 bool span_has_changing_macro(Span span);
 
 // Adds the conditionals that, if they went another way, would change what is done with the
-// family's events; with `on_paths`, those that hide jumps or assignments too. Returns why that
-// cannot be told, or NULL.
-const char *family_variants(const Family *family, bool on_paths, GPtrArray *branches);
+// family's events. Returns why that cannot be told, or NULL.
+const char *family_variants(const Family *family, GPtrArray *branches);
+// Whether a conditional holds a jump, or an assignment that steers the family's copies or waits.
+bool family_paths_vary(const Family *family);
 
 // Assumes the code, and all that gives its pointers their values; with `numbers`, its integers too.
 void assume_code_and_sources(Assumptions *assumptions, const Node *node, bool numbers);

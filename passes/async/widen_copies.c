@@ -62,7 +62,7 @@ static const char *widened_text(Pass *pass, const Node *statement, const Copy *c
                         arena_printf(arena, "CLRW_COPY(%s, %s)", copy->to_local ? "in" : "out",
                                      arena_join(arena, ", ", arguments)));
     const char *text = spell(&speller, statement);
-    return speller.stuck ? NULL : text;
+    return speller.stuck || (speller.spelled_out && !span_can_be_spelled_out(statement->span)) ? NULL : text;
 }
 
 static unsigned count_copies(const Node *statement)
@@ -95,7 +95,7 @@ static const char *widen(Pass *pass, const Copy *copy, GHashTable *aligned)
     Guard guard = assumptions_guard(assumptions);
     const char *text = widened_text(pass, statement, copy);
     if (guard.obstacle || !text)
-        return text ? guard.obstacle : "a macro writes it in a way that cannot be spelled out";
+        return text ? guard.obstacle : "the macro that writes it cannot be spelled out";
 
     bool is_narrow = copy->destination->type->element->size <= NARROW;
     const Site *site = pass_site(pass, PASS_WIDEN_COPIES, copy->call, candidates,

@@ -1,0 +1,6 @@
+[edges]
+n = 20 | 32
+global = 64
+local = 32
+src = random(1024, 0, 9999)
+dst = zeros(1024)

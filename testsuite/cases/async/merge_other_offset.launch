@@ -1,0 +1,14 @@
+[count]
+n = 1
+global = 64
+local = 32
+src = random(1024, 0, 9999)
+dst = zeros(1024)
+
+[edges]
+n = 1
+kernel.options = -DSPLIT=32 | -DSPLIT=8
+global = 64
+local = 32
+src = random(1024, 0, 9999)
+dst = zeros(1024)

@@ -1,0 +1,7 @@
+[edges]
+n = 1
+kernel.options = -DROWS=2 | -DROWS=4
+global = 64
+local = 32
+src = random(1024, 0, 9999)
+dst = zeros(1024)

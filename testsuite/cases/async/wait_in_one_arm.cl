@@ -1,0 +1,13 @@
+// Only one arm waits.
+// expect: finding missing-wait
+__kernel void k(__global const int *src, __global int *dst, int n)
+{
+    __local int tile[32];
+    size_t me = get_local_id(0), base = get_group_id(0) * 32;
+    event_t ready = async_work_group_copy(tile, src + base, 32, 0);
+    if (n > 0) {
+        wait_group_events(1, &ready);
+        n += tile[0];
+    }
+    dst[base + me] = tile[31 - me] + n;
+}

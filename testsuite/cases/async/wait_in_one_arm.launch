@@ -1,0 +1,6 @@
+[edges]
+n = 0 | 1
+global = 64
+local = 32
+src = random(1024, 0, 9999)
+dst = zeros(1024)
