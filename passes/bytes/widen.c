@@ -157,7 +157,7 @@ void widen_bytes(Pass *pass)
         if (g_str_has_prefix(function->name, "clrw_") || !has_byte_access(body))
             continue;
         // What remains there is a fallback, or was declined before.
-        if (span_has_generated(body->span, "_words["))
+        if (span_has_generated(body->span, "_words"))
             pass_remark(pass, PASS_WIDEN_LOADS, function->name_span,
                         "function left alone: it is already widened");
         else

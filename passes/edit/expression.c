@@ -1,6 +1,7 @@
 #include "passes/edit/expression.h"
 
 #include "passes/analysis/assumptions.h"
+#include "passes/analysis/macros.h"
 #include "passes/edit/layout.h"
 
 #include <inttypes.h>
@@ -106,6 +107,23 @@ static bool uses_agree(const Writer *writer, const Node *root, Span span, const 
     return true;
 }
 
+static bool uses_spelling(const MacroEvent *macro, void *unused G_GNUC_UNUSED)
+{
+    return macro->body && (g_ptr_array_find_with_equal_func(macro->body, "#", g_str_equal, NULL) ||
+                           g_ptr_array_find_with_equal_func(macro->body, "##", g_str_equal, NULL));
+}
+
+// Whether a macro may quote or paste this argument, so that its very text matters.
+static bool may_be_quoted(Span argument)
+{
+    FOR_EACH_TOKEN (token, *source_invocation_at(argument.source, argument.begin)) {
+        if (token->begin < argument.begin && token->kind == TOKEN_WORD &&
+            macro_reaches(argument.source->unit, token->text, uses_spelling, NULL))
+            return true;
+    }
+    return false;
+}
+
 static bool find_splices(const Writer *writer, const Node *root, const Node *node, GArray *splices)
 {
     FOR_EACH_KID (kid, node) {
@@ -122,6 +140,7 @@ static bool find_splices(const Writer *writer, const Node *root, const Node *nod
             if (is_unrolled && !statement_lead_in(kid, &splice.span.begin))
                 writer->speller->stuck = kid;
         } else if (!replacement || !node_written_span(kid, &splice.span) ||
+                   may_be_quoted(splice.span) ||
                    !uses_agree(writer, root, splice.span, replacement)) {
             return false;
         }

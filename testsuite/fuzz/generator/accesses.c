@@ -22,6 +22,8 @@ const char *element(Scope *scope, StreamId stream, const char *index)
         return text(draft, "%s[%s]", start, index);
     case 3:
         return text(draft, "(%s)[%s]", index, start);
+    case 4:
+        return text(draft, "(&%s[3])[(long)(%s) - 3]", start, index);
     default:
         return at->offset ? text(draft, "%s[%s + (%s)]", at->pointer, at->offset, index)
                           : text(draft, "%s[%s]", at->pointer, index);
@@ -37,6 +39,8 @@ const char *tunable(Scope *scope, int usual, int other)
 
 static const char *plus(Scope *scope, const char *index, int distance)
 {
+    if (distance < 0)
+        return text(scope->draft, "(long)(%s) - %d", index, -distance);
     return distance ? text(scope->draft, "%s + %d", index, distance) : index;
 }
 
@@ -60,6 +64,16 @@ static void write_use(Scope *scope, const char *value)
         break;
     case 4:
         line(draft, "{ `int$uchar$char$ulong$const uint` v = %s; h = h * 9 + v / 2; }", value);
+        break;
+    case 5:
+        define(draft, "#define TAKE@(x) do { h = h * 11 + (x); } while (0)\n"
+                      "#define QUOTE@(x) h = h * 11 + (x) + sizeof(#x)");
+        line(draft, "`TAKE$TAKE$TAKE$QUOTE`@(%s);", value);
+        break;
+    case 6:
+        line(draft, "h = h * 13 + *(`__global$__global const` `char$uchar` *)&%s;",
+             element(scope, STREAM_IN, "2"));
+        line(draft, "h += %s;", value);
         break;
     default:
         line(draft, "h = `h * 31 +$(h << 5 | h >> 27) ^$h * 16777619u ^` %s;", value);
@@ -92,6 +106,15 @@ void write_reads(Scope *scope, StreamId stream, const char *first, int count)
 {
     int gap = gap_among(scope, count);
     bool backwards = chance(scope->draft, 15);
+    if (count > 1 && chance(scope->draft, 12)) {
+        line(scope->draft, "for (`int$uint` j = 0; j < %s; j++) {",
+             tunable(scope, count, count - 1));
+        if (!scope->is_plain && chance(scope->draft, 30))
+            line(scope->draft, "if (h %% 11 == 0) `break$continue$j++`;");
+        write_use(scope, element(scope, stream, text(scope->draft, "%s + j", first)));
+        line(scope->draft, "}");
+        return;
+    }
     for (int i = 0; i < count; i++) {
         if (gap < 0 && !backwards && count - i >= 4 && chance(scope->draft, 50)) {
             write_word_read(scope, stream, plus(scope, first, i));
@@ -166,9 +189,16 @@ static void write_guarded_read(Scope *scope, const char *index)
 static void write_hidden_store(Scope *scope, const char *index)
 {
     Draft *draft = scope->draft;
-    const char *target = element(scope, STREAM_OUT, plus(scope, index, between(draft, 0, 9)));
+    const char *target = element(scope, STREAM_OUT, plus(scope, index, between(draft, -5, 9)));
     const char *word = text(draft, "((size_t)&%s & ~(size_t)3)", target);
-    switch (between(draft, 0, 5)) {
+    switch (between(draft, 0, 7)) {
+    case 6:
+        define(draft, "uint peek@(__global const uchar *p) { return p[0] + p[1]; }");
+        line(draft, "h += peek@((__global const uchar *)&%s);", target);
+        break;
+    case 7:
+        line(draft, "h += *(__global const uint *)%s;", word);
+        break;
     case 0:
         define(draft, "void put@(__global uchar *p, uint v) { *p = v; }");
         line(draft, "put@((__global uchar *)&%s, h);", target);
@@ -215,6 +245,8 @@ static void write_moved_variable(Scope *scope, const Loop *loop)
         line(draft, "if (h %% 5 == 0) `$*&`%s += 1;", loop->index);
     else if (loop && loop->bound && chance(draft, 50))
         line(draft, "if (h %% 7 == 0 && %s > 9) %s -= 2;", loop->bound, loop->bound);
+    else if (chance(draft, 30))
+        line(draft, "if (h %% 3 == 0) `held.at$*alias$shift$shifts[h >> 9 & 1]` = h >> 4 & 7;");
     else if ((!loop || loop->index) && g_str_equal(pointer, "src"))
         line(draft, "if (h %% 13 == 0 && moves-- > 0) `src++$src += 3$*&src -= 1`;");
     else

@@ -6,13 +6,14 @@ static void write_run(Scope *scope)
 {
     static const int counts[] = {2, 4, 5, 8, 8, 12, 16, 16, 19, 32};
     Draft *draft = scope->draft;
-    const char *first = text(draft, "`0$0$1$n$n * 4$(h & 15)`");
+    const char *first = text(draft, "`0$0$1$n$n * 4$(h & 15)$shift`");
     line(draft, "`int$uint$size_t` from = %s;", first);
     int count = PICK(draft, counts);
     int before = scope->is_plain ? count : between(draft, 1, count);
+    const char *origin = text(draft, "`from$from$from$from$shift$held.at`");
     bool stores = chance(draft, 40);
     for (int done = 0, part = before; done < count; done += part, part = count - done) {
-        const char *index = text(draft, "from + %d", done);
+        const char *index = text(draft, "%s + %d", origin, done);
         if (done && chance(draft, 20))
             line(draft, "from `++$+= n & 1`;");
         else if (done)
@@ -21,7 +22,13 @@ static void write_run(Scope *scope)
             write_reads(scope, STREAM_IN, index, part);
         if (stores)
             write_stores(scope, index, part);
+        if (!done && chance(draft, 30))
+            line(draft, "uint kept = %s;",
+                 element(scope, STREAM_IN, text(draft, "%s + %d", origin, part)));
+        else if (!done)
+            line(draft, "uint kept = h;");
     }
+    line(draft, "if (n & 2) h += kept;");
 }
 
 static void write_record(Scope *scope)
@@ -62,7 +69,9 @@ static void write_piece(Scope *scope)
 
 static void write_pieces(Scope *scope)
 {
-    line(scope->draft, "int moves = 9;");
+    line(scope->draft, "int moves = 9, shift = n & 3, spare = 2, shifts[2] = {1, 2};");
+    line(scope->draft, "int *alias = &`shift$spare$spare`;");
+    line(scope->draft, "struct { int at; } held = {n & 7};");
     write_piece(scope);
     if (chance(scope->draft, 20))
         write_piece(scope);

@@ -11,6 +11,11 @@ static const char *loop_index(Scope *scope, const Loop *loop)
                     "`(uchar)(i + 200)$(char)(i + 100) + 128$(i ^ 1)$(i & 63)$i / 2$"
                     "(int)((uint)i - 9u) + 9$(uint)i + 4294967295u + 1u$(ushort)(i - 5) %% 512$"
                     "400 - i$(short)i`");
+    if (chance(draft, 12)) {
+        const char *shift = text(draft, "`shift$held.at$*alias$shifts[1]$(%s & 7)`",
+                                 element(scope, chance(draft, 50) ? STREAM_KEY : STREAM_OUT, "5"));
+        return text(draft, "i * %d + %s", loop->scale, shift);
+    }
     if (loop->scale > 1 && chance(draft, 25))
         return text(draft, "mad24((int)i, %d, 0)", loop->scale);
     if (loop->scale > 1)
@@ -42,6 +47,8 @@ static void write_body(Scope *scope, const Loop *loop)
         write_stores(scope, "i", loop->step);
     else if (shape <= 4)
         write_stores(scope, index, width);
+    if (chance(draft, 8))
+        write_stores(scope, text(draft, "%s + `1$3$n$17`", index), width);
     if (hazard == 2)
         write_hazard(scope, loop, index);
 }
@@ -57,7 +64,7 @@ static const char *loop_bound(Scope *scope)
     if (!scope->may_barrier && !scope->is_plain && chance(draft, 15))
         return text(draft, "(%s & 127)",
                     element(scope, chance(draft, 50) ? STREAM_OUT : STREAM_IN, "9"));
-    return text(draft, "`n$n$n$n$(n / 2)$min(n, 90)$(n & ~3)`");
+    return text(draft, "`n$n$n$n$(n / 2)$min(n, 90)$(n & ~3)$(n / 2 + held.at)$(n / 2 + shift)`");
 }
 
 static const char *index_type(Scope *scope)
@@ -81,6 +88,8 @@ static void write_rising_header(Scope *scope, Loop *loop, const char *bound)
     }
     const char *test = chance(draft, 15) ? text(draft, "%s > i", bound)
                                          : text(draft, "`i <$i <$i <$i <=$i + 3 <` %s", bound);
+    if (chance(draft, 10))
+        test = text(draft, "%s && `i < 77$i != 40$(h & 255) != 1$i + 8 < n`", test);
     loop->may_skip = true;
     if (chance(draft, 20)) {
         line(draft, "%s i;", type);
@@ -212,6 +221,40 @@ static void write_unbraced_loop(Scope *scope, const char *bound)
     line(draft, "    h ^= 77;");
 }
 
+// The index wraps, or something is safe to compute only if the loop runs.
+static void write_edge_loop(Scope *scope, const char *bound)
+{
+    Draft *draft = scope->draft;
+    const char *index = "i";
+    switch (between(draft, 0, 5)) {
+    case 0:
+        line(draft, "for (uchar i = 200 + (n & 31); i != (uchar)%s; i`++$--`) {", bound);
+        break;
+    case 1:
+        line(draft, "for (uint i = -20; i != %s; i++) {", bound);
+        index = text(draft, "`i + 20$(int)i + 20$(ushort)(i + 20)`");
+        break;
+    case 2:
+        line(draft, "for (uint i = %s; i < 400; i -= `1$1$2`) {", bound);
+        break;
+    case 3:
+        line(draft, "for (int i = 0; i < n / 4 * 4; i++) {");
+        index = "i + 50 / (n / 4)";
+        break;
+    case 4:
+        line(draft, "for (int i = -20; i < `(uint)$(size_t)$(long)`%s; i++) {", bound);
+        index = "i + 20";
+        break;
+    default:
+        define(draft, "#define EACH@(i, count) for (int i = 0; i < (count); i++)");
+        line(draft, "EACH@(i, %s) {", bound);
+    }
+    write_reads(scope, STREAM_IN, index, 1);
+    if (chance(draft, 40))
+        write_stores(scope, index, 1);
+    line(draft, "}");
+}
+
 static void write_block_loop(Scope *scope)
 {
     Draft *draft = scope->draft;
@@ -234,7 +277,7 @@ void write_loop(Scope *scope)
     int width = PICK(draft, widths);
     *(chance(draft, 50) ? &loop.step : &loop.scale) = width;
     const char *bound = loop_bound(scope);
-    int form = between(draft, 0, 19);
+    int form = between(draft, 0, 21);
     if (!scope->may_barrier && chance(draft, draft->family->is_padded ? 30 : 4))
         write_search(scope, bound);
     else if (form < 9)
@@ -245,6 +288,8 @@ void write_loop(Scope *scope)
         write_pointer_loop(scope, &loop, bound);
     else if (form == 18)
         write_unbraced_loop(scope, bound);
-    else
+    else if (form == 19)
         write_block_loop(scope);
+    else
+        write_edge_loop(scope, bound);
 }

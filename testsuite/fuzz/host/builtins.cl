@@ -4,8 +4,11 @@ extern size_t work_item(void);
 #define __kernel
 #define get_global_id(dimension) work_item()
 #define barrier(flags) (void)0
+#define mul24(a, b) ((a) * (b))
 #define mad24(a, b, c) ((a) * (b) + (c))
 #define min(a, b) __builtin_elementwise_min(a, b)
 #define max(a, b) __builtin_elementwise_max(a, b)
+#define upsample(high, low) ((ulong)(high) << 32 | (uint)(low))
+#define rotate(value, bits) __builtin_rotateleft16(value, bits) // only ever of a ushort
 #define atomic_xor(p, value) (*(p) ^= (value))
 #define vstore2(value, offset, p) ((p)[2 * (offset)] = (value).x, (p)[2 * (offset) + 1] = (value).y)

@@ -20,7 +20,7 @@ fi
 # Unoptimised, and with AddressSanitizer's checks turned into calls of the harness.
 tracing=(-Xclang -fsanitize=kernel-address)
 for setting in instrumentation-with-call-threshold=0 memory-access-callback-prefix=trace_ \
-    stack=0 globals=0 recover=0; do
+    opt=0 stack=0 globals=0 recover=0; do
     tracing+=(-mllvm "-asan-$setting")
 done
 for file in "$original" "$rewritten"; do

@@ -5,7 +5,7 @@
 enum {
     LONGEST = 300, // n is at most this
     MARGIN = 48,   // a and b are within 32 of this
-    PITCH = 1536,  // pitch is at least this, and less than 16 more
+    PITCH = 1792,  // pitch is at least this, and less than 16 more
     WIDEST = 4,    // bytes in an element, under any macros
 };
 

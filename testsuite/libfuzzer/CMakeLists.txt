@@ -1,0 +1,13 @@
+# Compiled in every build, so that they do not rot; linked only where libFuzzer instruments.
+foreach(pair launch:runtime rewrite:passes)
+  string(REPLACE ":" ";" pair ${pair})
+  list(GET pair 0 name)
+  list(GET pair 1 library)
+  if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
+    add_executable(libfuzzer-${name} ${name}.c)
+    target_link_options(libfuzzer-${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(libfuzzer-${name} OBJECT ${name}.c)
+  endif()
+  target_link_libraries(libfuzzer-${name} PRIVATE ${library})
+endforeach()
