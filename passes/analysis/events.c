@@ -131,7 +131,11 @@ static void check_flights(Machine *machine, const Node *node, const Region *regi
                 continue;
             machine->interest++;
             machine->steps += 8;
-            if (!regions_clash(machine->symbols, &flight->sides[side], region))
+            // The host sees to it that rows of a length that it chooses fit their pitch.
+            bool is_next_row =
+                flight->copy.node == node && region->size->count > 0 &&
+                !linear_equal(flight->sides[side].where.address, region->where.address);
+            if (is_next_row || !regions_clash(machine->symbols, &flight->sides[side], region))
                 continue;
             report_missing_wait(machine,
                                 (Fault){FAULT_USE, spot_of(machine, node), flight->copy,

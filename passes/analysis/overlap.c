@@ -1,27 +1,47 @@
 #include "passes/analysis/overlap.h"
 
-enum { WITNESS_COUNT = 4 };
-
+// One work-item of the first group that gets there. It lies in the first row.
 typedef struct {
     Symbols *symbols;
     const Facts *facts;
-    int choice; // the first work-item, the second, the last or the middle one
+    Value column; // NULL leaves it open
 } Witness;
+
+static bool is_column(const Symbol *symbol)
+{
+    return symbol->kind == SYMBOL_ITEM &&
+           (!symbol->a || (symbol->a->count == 0 && symbol->a->low == 0));
+}
 
 static Value pick(const Symbol *symbol, void *data)
 {
     const Witness *witness = data;
+    if (is_column(symbol))
+        return witness->column;
     if (symbol->kind == SYMBOL_DATA && symbol->varies)
         return value_constant(witness->symbols, 0);
     if (symbol->kind != SYMBOL_ITEM && symbol->kind != SYMBOL_GROUP)
         return NULL;
-    Interval range = facts_bounds(witness->symbols, witness->facts,
-                                  linear_atom(witness->symbols->arena, &symbol->atom));
-    int64_t id = range.low;
-    if (symbol->kind == SYMBOL_ITEM && witness->choice == 1 && range.low < range.high)
-        id++;
-    else if (symbol->kind == SYMBOL_ITEM && witness->choice >= 2 && range.high != INT64_MAX) id = witness->choice == 2 ? range.high : range.low + (range.high - range.low) / 2;
-    return value_constant(witness->symbols, id);
+    Value id = linear_atom(witness->symbols->arena, &symbol->atom);
+    return value_constant(witness->symbols, facts_bounds(witness->symbols, witness->facts, id).low);
+}
+
+// The columns that the facts plainly allow.
+static Interval columns(Symbols *symbols, const Facts *facts)
+{
+    Interval range = {0, INT64_MAX};
+    for (const Facts *fact = facts; fact; fact = fact->next) {
+        if (fact->is_outside || !value_varies(fact->form))
+            continue;
+        Value form = value_replace(symbols, fact->form, pick, &(Witness){symbols, facts, NULL});
+        if (form->count != 1 || !is_column(term_symbol(form, 0)) || form->terms[0].scale != 1)
+            continue;
+        if (fact->range.low != INT64_MIN)
+            range.low = MAX(range.low, fact->range.low - form->low);
+        if (fact->range.high != INT64_MAX)
+            range.high = MIN(range.high, fact->range.high - form->low);
+    }
+    return range;
 }
 
 // Whether the fact may hold only for work-items further up, as `id >= count` does.
@@ -117,11 +137,12 @@ bool regions_clash(Symbols *symbols, const Region *copied, const Region *touched
     if (touched->where.array &&
         covers(symbols, copied, facts, touched->where.array, touched->where.array_size))
         return true;
-    for (int choice = 0; choice < WITNESS_COUNT; choice++) {
-        Witness witness = {symbols, facts, choice};
-        // The second work-item stands in only for a first that does not get here.
-        if (choice == 1 && arrives(&(Witness){symbols, facts, 0}, false))
-            continue;
+    // The second work-item stands in only for a first that does not get here.
+    Interval range = columns(symbols, facts);
+    range.low += !arrives(&(Witness){symbols, facts, value_constant(symbols, range.low)}, false);
+    int64_t tries[] = {range.low, range.high, range.low + (range.high - range.low) / 2};
+    for (size_t i = 0; i < (range.high == INT64_MAX ? 1 : G_N_ELEMENTS(tries)); i++) {
+        Witness witness = {symbols, facts, value_constant(symbols, tries[i])};
         if (shown_by(&witness, copied, touched) || is_at_end(&witness, copied, touched))
             return true;
     }

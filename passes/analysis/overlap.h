@@ -1,7 +1,7 @@
 // Whether an access meets the memory of a copy, well enough to report it.
 //
-// Distinct roots are distinct buffers. Where the addresses leave it open, the first work-item that
-// gets there in the first group must show it.
+// Distinct roots are distinct buffers. Where the addresses leave it open, one of the work-items
+// that get there must show it: the first, or if they are bounded the last or the middle one.
 #ifndef PASSES_ANALYSIS_OVERLAP_H
 #define PASSES_ANALYSIS_OVERLAP_H
 

@@ -331,9 +331,11 @@ static const Node *first_possible_use(const Family *family, const Node *copy, co
     if (to < from && loop)
         from = loop->span.begin;
     FOR_EACH_NODE (each, function_body(family->function)) {
-        bool is_phrase = each->parent && !node_is_statement(each) && node_is_statement(each->parent);
-        if (is_phrase && each->span.begin >= from && each->span.end <= to && !node_holds(each, use) &&
-            !(node_async_parts(each) & HAS_COPY) && !is_in_pipeline(each, copy, use) &&
+        bool is_phrase =
+            each->parent && !node_is_statement(each) && node_is_statement(each->parent);
+        if (is_phrase && each->span.begin >= from && each->span.end <= to &&
+            !node_holds(each, use) && !(node_async_parts(each) & HAS_COPY) &&
+            !is_in_pipeline(each, copy, use) &&
             copies_conflict(copy, node_footprint(each), DISTINCT_ARGUMENTS))
             return each;
     }
@@ -343,16 +345,24 @@ static const Node *first_possible_use(const Family *family, const Node *copy, co
 Plan *repair_in_place(const Repair *repair)
 {
     // A trial runs only this configuration.
-if (family_paths_vary(repair->family)) return NULL;
-Plan *plan = mend_each(repair);
+    if (family_paths_vary(repair->family))
+        return NULL;
+    Plan *plan = mend_each(repair);
     if (repair_succeeds(repair, plan) || repair_succeeds(repair, plan = flag_wait(repair)))
         return plan;
     // The earliest use is where one wait may cure them all.
     const Node *first = NULL;
     FOR_EACH (const Fault, fault, repair->faults) {
         const Node *use = fault->kind <= FAULT_EXIT ? local_node(repair, fault->at) : NULL;
-        if (!use || node_function(use) != repair->family->function) continue;
-        use = first_possible_use(repair->family, local_node(repair, fault->copy), use);
+        if (!use || node_function(use) != repair->family->function)
+            continue;
+        const Node *copy = local_node(repair, fault->copy);
+        // A fault at the end names only the first copy of a chain.
+        FOR_EACH (const Node, issuer, repair->family->issuers)
+            if (issuer == copy ||
+                (issuer->span.begin > copy->span.begin && issuer->span.end < use->span.end &&
+                 issuer->kid_count > 0 && !node_is_zero(issuer->kids[issuer->kid_count - 1])))
+                use = first_possible_use(repair->family, issuer, use);
         if (!first || use->span.end < first->span.end)
             first = use;
     }

@@ -56,7 +56,7 @@ const char *plan_spell(Plan *plan, const Node *node)
 {
     Speller speller = speller_new(plan->pass->unit);
     const char *text = spell(&speller, node);
-    if (speller.stuck || (speller.spelled_out && !span_can_be_spelled_out(node->span)))
+    if (speller.stuck || (speller.spelled_out && !spelling_is_faithful(node->span, text)))
         plan_refuse(plan, "a macro that may change writes it");
     return text;
 }
@@ -240,7 +240,7 @@ static const char *new_text(Plan *plan, Step *step)
     Span span = step->statement->span;
     if (step->must_spell) {
         const char *text = spell(&step->speller, step->statement);
-        if (step->speller.stuck || !span_can_be_spelled_out(span))
+        if (step->speller.stuck || !spelling_is_faithful(span, text))
             plan_refuse(plan, "a macro that may change writes it");
         return arena_printf(plan->arena, "%s%s", step->prefix, text);
     }

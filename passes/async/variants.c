@@ -50,11 +50,21 @@ static bool is_more_than_word(const MacroEvent *event, void *data)
     return event->is_definition && (event->parameters || event->body->len != 1);
 }
 
-bool span_can_be_spelled_out(Span span)
+static unsigned count_words(const char *text, const char *word)
+{
+    g_autofree char *pattern = g_strdup_printf("\\b%s\\b", word);
+    g_auto(GStrv) parts = g_regex_split_simple(pattern, text, G_REGEX_RAW, 0);
+    return g_strv_length(parts);
+}
+
+// All that may change must be single words that have kept their names.
+bool spelling_is_faithful(Span span, const char *text)
 {
     Unit *unit = span.source->unit;
     FOR_EACH_TOKEN (token, span)
-        if (token_is_code(token) && macro_may_change(unit, token->text) && macro_reaches(unit, token->text, is_more_than_word, NULL))
+        if (token_is_code(token) && macro_may_change(unit, token->text) &&
+            (macro_reaches(unit, token->text, is_more_than_word, NULL) ||
+             count_words(text, token->text) < count_words(span_text(span), token->text)))
             return false;
     return true;
 }
@@ -163,7 +173,8 @@ static GHashTable *add_sources(GPtrArray *code, bool numbers)
         FOR_EACH_NODE (each, part) {
             Decl *variable = each->kind == NODE_VARIABLE ? each->decl : NULL;
             TypeKind kind = variable ? variable->type->kind : TYPE_VOID;
-            bool matters = kind == TYPE_POINTER || (numbers && (kind == TYPE_INTEGER || kind == TYPE_BOOL));
+            bool matters =
+                kind == TYPE_POINTER || (numbers && (kind == TYPE_INTEGER || kind == TYPE_BOOL));
             if (!matters || !g_hash_table_add(seen, variable))
                 continue;
             FOR_EACH (Node, source, variable_sources(variable))
@@ -179,7 +190,8 @@ static bool is_assigned(const Token *word)
 {
     const char *next = word[1].text;
     return token_is(word + 1, "++") || token_is(word + 1, "--") || token_is(word - 1, "++") ||
-           token_is(word - 1, "--") || (g_str_has_suffix(next, "=") && (!next[1] || !strchr("=!<>", next[0]) || next[2]));
+           token_is(word - 1, "--") ||
+           (g_str_has_suffix(next, "=") && (!next[1] || !strchr("=!<>", next[0]) || next[2]));
 }
 
 static void add_steering(GPtrArray *code, const GPtrArray *calls)
@@ -207,7 +219,8 @@ bool family_paths_vary(const Family *family)
     const Directive *around = source_branch_at(function.source, function.begin);
     FOR_EACH_TOKEN (word, function) {
         bool steers = word->kind == TOKEN_WORD && !word->directive &&
-                      (g_strv_contains(jumps, word->text) || (g_hash_table_contains(names, word->text) && is_assigned(word)));
+                      (g_strv_contains(jumps, word->text) ||
+                       (g_hash_table_contains(names, word->text) && is_assigned(word)));
         const Directive *branch = steers ? source_branch_at(function.source, word->begin) : around;
         if (branch != around && !is_dead(branch) && !directive_is_generated(branch))
             return true;

@@ -10,8 +10,8 @@
 bool span_has_changing_code(Span span);
 // Whether it holds a directive other than #pragma and #line.
 bool span_has_preprocessing(Span span);
-// Whether its macros can be spelled out: all that may change is a number that keeps its name.
-bool span_can_be_spelled_out(Span span);
+// Whether `text`, which spells some of its macros out, means the same in every configuration.
+bool spelling_is_faithful(Span span, const char *text);
 // Whether it names any macro that may change.
 bool span_has_changing_macro(Span span);
 

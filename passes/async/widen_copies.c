@@ -62,7 +62,9 @@ static const char *widened_text(Pass *pass, const Node *statement, const Copy *c
                         arena_printf(arena, "CLRW_COPY(%s, %s)", copy->to_local ? "in" : "out",
                                      arena_join(arena, ", ", arguments)));
     const char *text = spell(&speller, statement);
-    return speller.stuck || (speller.spelled_out && !span_can_be_spelled_out(statement->span)) ? NULL : text;
+    return speller.stuck || (speller.spelled_out && !spelling_is_faithful(statement->span, text))
+               ? NULL
+               : text;
 }
 
 static unsigned count_copies(const Node *statement)
