@@ -27,6 +27,12 @@ foreach(case IN LISTS cases)
   script_test(${name} golden.sh ${CMAKE_CURRENT_SOURCE_DIR}/${case})
 endforeach()
 
+check_suite(runtime runtime/launches.c runtime/main.c LINK runtime)
+shell_test(runtime/inference.sh)
+shell_test(runtime/run.sh)
+shell_test(runtime/timing.sh)
+shell_test(runtime/verdicts.sh)
+
 shell_test(tool/usage.sh)
 shell_test(tool/exec.sh)
 shell_test(tool/files.sh)

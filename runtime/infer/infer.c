@@ -450,21 +450,27 @@ void infer_further(Inference *inference, GPtrArray *specs)
     }
 }
 
-// Takes each buffer to grow with the work-items as it does from scale 1 to scale 2, and adds a
-// margin, as sizes that follow the data do not grow evenly.
-static double extrapolate(const Subject *subject, const size_t *once, const size_t *twice,
-                          unsigned scale, size_t *counts)
+// A footprint is usually a polynomial in the scale, of no higher degree than the grid has
+// dimensions, so Newton's formula extends it exactly. `measured` holds the counts at scale 1, 2 and
+// so on. Sizes that follow the data grow unevenly, and get a margin. Returns the bytes in all.
+static double extrapolate(const Subject *subject, const GPtrArray *measured, unsigned scale,
+                          size_t *counts)
 {
-    double dimensions = subject->facts->dimensions;
-    double growth = (pow(scale, dimensions) - 1) / (pow(2, dimensions) - 1);
     double bytes = 0;
     for (unsigned i = 0; i < subject->signature->count; i++) {
-        const Parameter *parameter = &subject->signature->parameters[i];
-        double step = fmax((double)twice[i] - (double)once[i], 0);
-        double margin = subject_has_steering_data(subject) ? 2 : 1;
-        counts[i] = (size_t)(((double)MAX(once[i], twice[i]) + step * growth) * margin);
-        if (parameter_is_buffer(parameter))
-            bytes += (double)counts[i] * (double)parameter->element.size;
+        double steps[MAX_DIMENSIONS + 1];
+        for (unsigned s = 0; s < measured->len; s++)
+            steps[s] = (double)((const size_t *)measured->pdata[s])[i];
+        double count = 0;
+        double binomial = 1;
+        for (unsigned order = 0; order < measured->len; order++) {
+            count += fmax(steps[0], 0) * binomial;
+            binomial *= (double)(scale - 1 - order) / (order + 1);
+            for (unsigned s = 0; s + order + 1 < measured->len; s++)
+                steps[s] = steps[s + 1] - steps[s];
+        }
+        counts[i] = (size_t)ceil(count * (subject_has_steering_data(subject) ? 2 : 1));
+        bytes += (double)counts[i] * (double)subject->signature->parameters[i].element.size;
     }
     return bytes;
 }
@@ -472,20 +478,19 @@ static double extrapolate(const Subject *subject, const size_t *once, const size
 static bool offer_scaled(Inference *inference, GPtrArray *specs, Recipe recipe, const char *name)
 {
     const Subject *subject = subject_of(inference);
-    size_t size = (subject->signature->count + 1) * sizeof(size_t);
-    recipe.scale = 1;
-    if (!measure(inference, &recipe, name))
-        return false;
-    g_autofree size_t *once = g_memdup2(inference->counts, size);
-    recipe.scale = 2;
-    if (!measure(inference, &recipe, name))
-        return false;
-    g_autofree size_t *twice = g_memdup2(inference->counts, size);
-    double items = (double)shape_items(&recipe.shape);
-    while (items * pow(2 * recipe.scale, subject->facts->dimensions) <= SPEED_ITEMS &&
-           extrapolate(subject, once, twice, 2 * recipe.scale, inference->counts) <= SPEED_BYTES)
+    unsigned dimensions = subject->facts->dimensions;
+    g_autoptr(GPtrArray) measured = g_ptr_array_new_with_free_func(g_free);
+    for (recipe.scale = 1; recipe.scale <= dimensions + 1; recipe.scale++) {
+        if (!measure(inference, &recipe, name))
+            return false;
+        g_ptr_array_add(measured, g_memdup2(inference->counts,
+                                            (subject->signature->count + 1) * sizeof(size_t)));
+    }
+    recipe.scale = MAX_DIMENSIONS + 1;
+    while ((double)shape_items(&recipe.shape) * pow(2 * recipe.scale, dimensions) <= SPEED_ITEMS &&
+           extrapolate(subject, measured, 2 * recipe.scale, inference->counts) <= SPEED_BYTES)
         recipe.scale *= 2;
-    extrapolate(subject, once, twice, recipe.scale, inference->counts);
+    extrapolate(subject, measured, recipe.scale, inference->counts);
     recipe.shape.driver_picks_local = !subject->facts->uses_groups;
     g_ptr_array_add(specs, recipe_spec(subject, &recipe, name, inference->counts));
     return true;
