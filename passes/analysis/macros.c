@@ -197,6 +197,9 @@ bool branch_is_include_guard(const Directive *branch)
 {
     Source *source = branch->span.source;
     const char *name = undefined_name(branch);
+    if (name && g_strstr_len(source->text + branch->span.begin,
+                             branch->span.end - branch->span.begin, INLINED_GUARD_MARK))
+        return true;
     if (!name || branch->parent || !branch->next || branch->next->kind != DIRECTIVE_ENDIF)
         return false;
     // `#define NAME` follows at once, and no code lies outside.

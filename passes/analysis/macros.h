@@ -32,6 +32,9 @@ bool macro_reaches(Unit *unit, const char *name, bool (*test)(const MacroEvent *
 // Whether the name is a macro that may expand to something else in another configuration.
 bool macro_may_change(Unit *unit, const char *name);
 
+// Put on an include guard when its file is inlined, after which nothing else tells it from an #if.
+#define INLINED_GUARD_MARK "/* include guard */"
+
 // Whether this branch is an include guard, and so is taken whatever the configuration.
 bool branch_is_include_guard(const Directive *branch);
 // The #include that first brought a file in, or NULL.

@@ -3,6 +3,7 @@
 // been read. Files given with -include stay out: the host supplies them.
 #include "passes/edit/inline.h"
 
+#include "passes/analysis/macros.h"
 #include "passes/edit/headers.h"
 #include "passes/edit/line_numbers.h"
 
@@ -63,10 +64,10 @@ static void report_at(Inliner *inliner, const Copy *copy, const Directive *direc
                severity == SEVERITY_REMARK ? "inline-includes" : NULL, message);
 }
 
-// Passes over the directive, but not over a comment that follows it.
-static void skip_directive(Copy *copy, const Directive *directive)
+// Before any comment that follows the directive.
+static unsigned words_end(const Directive *directive)
 {
-    copy->done = ((const Token *)directive->words->pdata[directive->words->len - 1])->end;
+    return ((const Token *)directive->words->pdata[directive->words->len - 1])->end;
 }
 
 static void restore_line(Inliner *inliner, Copy *copy, const Directive *directive)
@@ -101,7 +102,7 @@ static void replace_include(Inliner *inliner, Copy *copy, const Directive *direc
         copy_file(inliner, target);
         add_text(inliner, copy, arena_printf(arena, "/* End of %s */", name));
     }
-    skip_directive(copy, directive);
+    copy->done = words_end(directive);
     restore_line(inliner, copy, directive);
     copy->moved_depth = copy->read_counts->len;
 }
@@ -133,6 +134,10 @@ static void visit_conditional(Inliner *inliner, Copy *copy, const Directive *dir
     GArray *counts = copy->read_counts;
     if (directive->kind == DIRECTIVE_IF) {
         g_array_append_val(counts, inliner->read->len);
+        if (inliner->open->len > 1 && branch_is_include_guard(directive)) {
+            copy_up_to(inliner, copy, words_end(directive));
+            add_text(inliner, copy, " " INLINED_GUARD_MARK);
+        }
         return;
     }
     // What a guard skips has been read before, so it is read on either path.
@@ -163,7 +168,7 @@ static void copy_body(Inliner *inliner, Copy *copy, const char *once_macro)
         } else if (once_macro && directive_is_pragma_once(directive)) {
             copy_up_to(inliner, copy, directive->span.begin);
             add_text(inliner, copy, arena_printf(inliner->arena, "#define %s", once_macro));
-            skip_directive(copy, directive);
+            copy->done = words_end(directive);
         }
     }
     g_ptr_array_remove_index(inliner->open, inliner->open->len - 1);
@@ -180,7 +185,9 @@ static void copy_file(Inliner *inliner, const Header *header)
     Copy copy = {header, text_of(inliner, header->source),
                  .done = source_text_start(header->source)};
     if (header->once_macro)
-        add_text(inliner, &copy, arena_printf(inliner->arena, "#ifndef %s\n", header->once_macro));
+        add_text(inliner, &copy,
+                 arena_printf(inliner->arena, "#ifndef %s%s\n", header->once_macro,
+                              header->is_always_once ? " " INLINED_GUARD_MARK : ""));
     if (inliner->keeps_lines)
         add_text(inliner, &copy, "#line 1\n");
     copy_body(inliner, &copy, header->once_macro);

@@ -105,3 +105,10 @@ has stderr "lib/no_wait.cl:7:"
 has stderr "lib/sum.cl:10:"
 has out/kernels.cl wait_group_events
 has out/kernels.cl CLREWRITE_FAST
+
+# An include guard is no reason to leave a loop alone, as another #if might be.
+printf '#ifndef TYPES\n#define TYPES\ntypedef uchar Byte;\n#endif\n' >lib/types.h
+printf '#pragma once\n#define STEP 1\n' >lib/step.h
+{ printf '#include "%s"\n' types.h step.h && sed 's/uchar/Byte/; s/i++/i += STEP/' lib/sum.cl; } >src/typed.cl
+expect 0 clrewrite src/typed.cl -Ilib --inline-includes --explain
+has stderr "loop widened"
