@@ -73,7 +73,7 @@ static gboolean parse_keyword(const char *option, const char *value, void *unuse
 #define VALUE(groups, name, letter, kind, field, value, help)                                      \
     ROW(groups, name, letter, 0, kind, (void *)&options.field, value, help)
 #define PARSED(groups, name, parse, value, help)                                                   \
-    ROW(groups, name, 0, G_OPTION_FLAG_FILENAME, CALLBACK, G_GNUC_EXTENSION(void *)(parse), value,  \
+    ROW(groups, name, 0, G_OPTION_FLAG_FILENAME, CALLBACK, G_GNUC_EXTENSION(void *)(parse), value, \
         help)
 #define COMPILER(name, value, help) ROW(OPTIONS_COMPILER, name, 0, 0, FILENAME, NULL, value, help)
 

@@ -98,7 +98,10 @@ has my\ captures/every-*.launch "again = same(out)"
 replays "my captures"
 same_results --capture linked -- link including.cl
 replays linked
-expect 0 clrewrite verify linked/sum-*.cl
+{ echo '#ifdef WANTED' && cat sum.cl && echo '#endif'; } >optional.cl
+same_results --capture optional -- build optional.cl -DWANTED
+expect 0 clrewrite verify optional/sum-*.cl
+lacks stdout "changes nothing"
 
 same_results --capture none --capture-limit 0 -- build sum.cl ""
 has stderr "would pass --capture-limit"

@@ -119,8 +119,9 @@ static char **reproducing_options(const Workbench *bench)
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     RewriteRequest request = source_request(options, bench->file);
     g_autoptr(RewriteResult) plain = rewriter_run(&request);
-    g_auto(GStrv) compiler =
-        plain->output ? g_strdupv(options->compiler) : workbench_parse_options(bench);
+    g_auto(GStrv) compiler = needs_launch_macros(plain, bench->file)
+                                 ? workbench_parse_options(bench)
+                                 : g_strdupv(options->compiler);
     for (char **word = compiler; *word; word++) {
         // Only --options takes whatever a host may pass.
         bool is_known = g_regex_match_simple("^-([DUI].|cl-|include$)", *word, G_REGEX_RAW, 0) ||

@@ -150,11 +150,17 @@ char **workbench_parse_options(const Workbench *bench)
     return joined_options((const char *const *)bench->options->compiler, macros);
 }
 
+bool needs_launch_macros(const RewriteResult *plain, const Source *source)
+{
+    return !plain->output ||
+           (plain->sites->len == 0 && g_str_equal(plain->output->str, source->text));
+}
+
 RewriteResult *workbench_rewrite(const Workbench *bench, RewriteRequest request)
 {
     RewriteResult *result = rewriter_run(&request);
     g_auto(GStrv) words = workbench_parse_options(bench);
-    if (!result || result->output ||
+    if (!result || !needs_launch_macros(result, bench->file) ||
         g_strv_equal((const char *const *)words, request.compiler_options))
         return result;
     rewrite_result_free(result);

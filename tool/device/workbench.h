@@ -31,6 +31,8 @@ RunnerSettings runner_settings(const Options *options, bool for_timing);
 RewriteRequest source_request(const Options *options, const Source *source);
 // The compiler options, and then those of the first launch.
 char **workbench_parse_options(const Workbench *bench);
+// Whether a rewrite without them failed, or found nothing to do.
+bool needs_launch_macros(const RewriteResult *plain, const Source *source);
 // A file that needs the macros of its launch file is parsed with those of the first launch.
 // NULL if libclang is absent.
 RewriteResult *workbench_rewrite(const Workbench *bench, RewriteRequest request);
