@@ -35,6 +35,7 @@ add_library(passes OBJECT
   front/decls.c
   front/exact.c
   front/lift.c
+  front/lift_statements.c
   front/limits.c
   front/parse.c
   front/source.c

@@ -63,7 +63,7 @@ static void lift_function(Unit *unit, Decl *function, CXCursor cursor)
     }
 }
 
-static void lift_value(Decl *decl, CXCursor cursor)
+static void set_value(Decl *decl, CXCursor cursor)
 {
     if (decl->kind == DECL_ENUMERATOR) {
         decl->has_value = true;
@@ -101,7 +101,7 @@ Decl *lift_decl(Unit *unit, CXCursor cursor)
         decl->type = type_decayed(unit, decl->type);
     if (decl->kind == DECL_FUNCTION)
         lift_function(unit, decl, cursor);
-    lift_value(decl, cursor);
+    set_value(decl, cursor);
     return decl;
 }
 

@@ -1,19 +1,7 @@
 // Lifts a function's body from libclang's cursors into the tree.
-#include "passes/front/parse.h"
+#include "passes/front/lifter.h"
 
-typedef struct {
-    Unit *unit;
-    Decl *function;
-    GHashTable *labels; // name -> Decl
-    int depth;
-    bool too_deep;
-} Lifter;
-
-#define CHILD(children, index) g_array_index(children, CXCursor, index)
-
-static Node *lift(Lifter *lifter, CXCursor cursor);
-
-static void set_kids(Lifter *lifter, Node *node, Node *const *kids, int count)
+void set_kids(Lifter *lifter, Node *node, Node *const *kids, int count)
 {
     node->kids = ARENA_ARRAY(lifter->unit->arena, Node *, count);
     node->kid_count = count;
@@ -27,15 +15,14 @@ static void set_kids(Lifter *lifter, Node *node, Node *const *kids, int count)
     }
 }
 
-static Node *with_kid(Lifter *lifter, Node *node, NodeKind kind, Node *kid)
+Node *with_kid(Lifter *lifter, Node *node, NodeKind kind, Node *kid)
 {
     node->kind = kind;
     set_kids(lifter, node, &kid, 1);
     return node;
 }
 
-// A node with no text of its own.
-static Node *wrap(Lifter *lifter, NodeKind kind, const Type *type, Node *kid)
+Node *wrap(Lifter *lifter, NodeKind kind, const Type *type, Node *kid)
 {
     Node *node = ARENA_NEW(lifter->unit->arena, Node);
     *node = (Node){.type = type,
@@ -54,7 +41,7 @@ static void mark_address_taken(const Node *object)
 }
 
 // Clang wraps most loads in a cast, but not all, so the context decides.
-static Node *as_value(Lifter *lifter, Node *node)
+Node *as_value(Lifter *lifter, Node *node)
 {
     if (node->type->kind == TYPE_ARRAY) {
         mark_address_taken(node);
@@ -63,32 +50,13 @@ static Node *as_value(Lifter *lifter, Node *node)
     return node_is_object(node) ? wrap(lifter, NODE_LOAD, node->type, node) : node;
 }
 
-static Node *lift_value(Lifter *lifter, CXCursor cursor)
+Node *lift_value(Lifter *lifter, CXCursor cursor)
 {
     return as_value(lifter, lift(lifter, cursor));
 }
 
-static void take_semicolon(Node *statement)
-{
-    Span *span = &statement->span;
-    const Token *next = span->source ? source_code_after(span->source, span->end) : NULL;
-    if (token_is(next, ";"))
-        span->end = next->end;
-    statement->written = *span;
-}
-
-static Node *lift_statement(Lifter *lifter, CXCursor cursor)
-{
-    Node *node = lift(lifter, cursor);
-    if (!clang_isExpression(cursor.kind))
-        return node;
-    node = wrap(lifter, NODE_EXPRESSION, &void_type, as_value(lifter, node));
-    take_semicolon(node);
-    return node;
-}
-
-static Node *with_all(Lifter *lifter, Node *node, NodeKind kind, const GArray *children,
-                      guint first, Node *(*lift_kid)(Lifter *, CXCursor))
+Node *with_all(Lifter *lifter, Node *node, NodeKind kind, const GArray *children, guint first,
+               Node *(*lift_kid)(Lifter *, CXCursor))
 {
     g_autoptr(GPtrArray) kids = g_ptr_array_new();
     for (guint i = first; i < children->len; i++)
@@ -99,7 +67,7 @@ static Node *with_all(Lifter *lifter, Node *node, NodeKind kind, const GArray *c
     return node;
 }
 
-static Node *lift_other(Lifter *lifter, Node *node, const GArray *children)
+Node *lift_other(Lifter *lifter, Node *node, const GArray *children)
 {
     with_all(lifter, node, NODE_OTHER, children, 0, lift);
     FOR_EACH_KID (kid, node) {
@@ -358,163 +326,6 @@ static Node *lift_define(Lifter *lifter, Node *node, CXCursor cursor)
                     clang_Cursor_isNull(value) ? NULL : lift_initialiser(lifter, value));
 }
 
-static Decl *lift_label(Lifter *lifter, CXCursor label)
-{
-    const char *name = parse_string(lifter->unit, clang_getCursorSpelling(label));
-    Decl *decl = g_hash_table_lookup(lifter->labels, name);
-    if (!decl) {
-        decl = lift_decl(lifter->unit, label);
-        decl->function = lifter->function;
-        g_hash_table_insert(lifter->labels, (void *)name, decl);
-    }
-    return decl;
-}
-
-// Omitted parts of a `for` are just absent among its children, so its tokens must tell which.
-static void find_for_parts(Span keyword, bool present[3])
-{
-    if (!keyword.source)
-        return;
-    keyword.end = keyword.source->length;
-    const Directive *home = span_next_token(keyword, NULL)->directive;
-    int depth = 0, part = 0;
-    FOR_EACH_TOKEN (token, keyword) {
-        if (token->kind == TOKEN_COMMENT || !token->is_active || token->directive != home)
-            continue;
-        if (token_is(token, ")") && --depth == 0)
-            return;
-        if (depth == 1 && part < 2 && token_is(token, ";"))
-            part++;
-        else if (depth)
-            present[part] = true;
-        depth += token_is(token, "(");
-    }
-}
-
-static Node *lift_loop(Lifter *lifter, Node *node, CXCursor cursor, const GArray *children)
-{
-    bool all = children->len == 4;
-    bool present[3] = {all, all || cursor.kind != CXCursor_ForStmt, all};
-    if (cursor.kind == CXCursor_ForStmt && !all && children->len > 1)
-        find_for_parts(spelling_span(lifter->unit, clang_getCursorLocation(cursor)), present);
-    if (present[0] + present[1] + present[2] + 1U != children->len)
-        return lift_other(lifter, node, children);
-
-    Node *kids[4] = {0};
-    guint next = 0;
-    node->kind = cursor.kind == CXCursor_ForStmt  ? NODE_FOR
-                 : cursor.kind == CXCursor_DoStmt ? NODE_DO
-                                                  : NODE_WHILE;
-    if (node->kind == NODE_DO)
-        kids[LOOP_BODY] = lift_statement(lifter, CHILD(children, next++));
-    for (int part = LOOP_INIT; part < LOOP_BODY; part++)
-        if (present[part])
-            kids[part] =
-                (part == LOOP_INIT ? lift_statement : lift_value)(lifter, CHILD(children, next++));
-    if (node->kind != NODE_DO)
-        kids[LOOP_BODY] = lift_statement(lifter, CHILD(children, next));
-    set_kids(lifter, node, kids, 4);
-    return node;
-}
-
-// An `if`, `switch` or `case`: a value, then statements.
-static Node *lift_selection(Lifter *lifter, Node *node, NodeKind kind, const GArray *children)
-{
-    Node *kids[3] = {0};
-    guint next = 0;
-    if (kind == NODE_CASE && children->len > 2) // a range of values
-        return lift_other(lifter, node, children);
-    if (children->len > 1)
-        kids[0] = lift_value(lifter, CHILD(children, next++));
-    for (int i = 1; i < 3 && next < children->len; i++)
-        kids[i] = lift_statement(lifter, CHILD(children, next++));
-    node->kind = kind;
-    set_kids(lifter, node, kids, kind == NODE_IF ? 3 : 2);
-    return node;
-}
-
-static Node *lift_hinted(Lifter *lifter, Node *node, const GArray *children)
-{
-    CXCursor inner = children->len ? CHILD(children, children->len - 1) : clang_getNullCursor();
-    if (!clang_isStatement(inner.kind))
-        return lift_other(lifter, node, children);
-    Node *statement = lift(lifter, inner);
-    statement->has_hint = true;
-    return statement;
-}
-
-static Node *lift_control(Lifter *lifter, Node *node, CXCursor cursor, const GArray *children)
-{
-    switch (cursor.kind) {
-    case CXCursor_CompoundStmt:
-        return with_all(lifter, node, NODE_BLOCK, children, 0, lift_statement);
-    case CXCursor_DeclStmt:
-        return with_all(lifter, node, NODE_DECLARATION, children, 0, lift);
-    case CXCursor_IfStmt:
-        return lift_selection(lifter, node, NODE_IF, children);
-    case CXCursor_SwitchStmt:
-        return lift_selection(lifter, node, NODE_SWITCH, children);
-    case CXCursor_CaseStmt:
-    case CXCursor_DefaultStmt:
-        return lift_selection(lifter, node, NODE_CASE, children);
-    case CXCursor_ForStmt:
-    case CXCursor_WhileStmt:
-    case CXCursor_DoStmt:
-        return lift_loop(lifter, node, cursor, children);
-    case CXCursor_LabelStmt:
-        node->decl = lift_label(lifter, cursor);
-        return with_kid(lifter, node, NODE_LABEL, lift_statement(lifter, CHILD(children, 0)));
-    case CXCursor_ReturnStmt:
-        return with_kid(lifter, node, NODE_RETURN,
-                        children->len ? lift_value(lifter, CHILD(children, 0)) : NULL);
-    case CXCursor_GotoStmt:
-        node->kind = NODE_GOTO;
-        node->decl = lift_label(lifter, clang_getCursorReferenced(cursor));
-        return node;
-    case CXCursor_BreakStmt:
-        node->kind = NODE_BREAK;
-        return node;
-    case CXCursor_ContinueStmt:
-        node->kind = NODE_CONTINUE;
-        return node;
-    case CXCursor_NullStmt:
-        node->kind = NODE_EMPTY;
-        return node;
-    case CXCursor_UnexposedStmt:
-        return lift_hinted(lifter, node, children);
-    default:
-        return lift_other(lifter, node, children);
-    }
-}
-
-// Clang ends a statement before its `;`.
-static void close_statement(Node *node)
-{
-    switch (node->kind) {
-    case NODE_DO:
-    case NODE_GOTO:
-    case NODE_BREAK:
-    case NODE_CONTINUE:
-    case NODE_RETURN:
-        take_semicolon(node);
-        break;
-    case NODE_IF:
-    case NODE_FOR:
-    case NODE_WHILE:
-    case NODE_SWITCH:
-    case NODE_CASE:
-    case NODE_LABEL:
-        FOR_EACH_KID (kid, node) {
-            if (kid->span.source == node->span.source)
-                node->span.end = MAX(node->span.end, kid->span.end);
-        }
-        node->written = node->span;
-        break;
-    default:
-        break;
-    }
-}
-
 // The children that are code, not references to types.
 static GArray *code_children(CXCursor cursor)
 {
@@ -557,12 +368,10 @@ static Node *lift_by_kind(Lifter *lifter, Node *node, CXCursor cursor, Span spel
             node->type = type_decayed(lifter->unit, node->type);
         return node;
     }
-    node = lift_control(lifter, node, cursor, children);
-    close_statement(node);
-    return node;
+    return lift_statement_kind(lifter, node, cursor, children);
 }
 
-static Node *lift(Lifter *lifter, CXCursor cursor)
+Node *lift(Lifter *lifter, CXCursor cursor)
 {
     Unit *unit = lifter->unit;
     Node *node = ARENA_NEW(unit->arena, Node);
