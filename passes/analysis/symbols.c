@@ -44,8 +44,8 @@ Symbols *symbols_new(Arena *arena)
 Value value_constant(Symbols *symbols, int64_t number)
 {
     Linear *constant = ARENA_NEW(symbols->arena, Linear);
-constant->low = constant->high = number;
-return constant;
+    constant->low = constant->high = number;
+    return constant;
 }
 
 static int weight_of(Value value)
