@@ -14,6 +14,5 @@ add_executable(clrewrite-fuzz
 )
 target_link_libraries(clrewrite-fuzz PRIVATE passes runtime)
 target_compile_definitions(clrewrite-fuzz PRIVATE
-  WORKER_PATH="$<TARGET_FILE:clrewrite-worker>"
   COMPARE_PATH="${CMAKE_CURRENT_SOURCE_DIR}/host/compare.sh")
 add_dependencies(clrewrite-fuzz clrewrite-worker)

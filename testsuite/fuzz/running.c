@@ -74,8 +74,10 @@ void batch_run_on_devices(Batch *batch, const char *device)
     if (!source_may_have_fast_paths(rewritten))
         plan.settings = 1U << BUILD_DEFAULT;
     Lab lab = {.original = reference, .bind = {.seed = 1, .padded = batch->family->is_padded}};
-    RunnerSettings settings = {.worker = WORKER_PATH,
-                               .limits = {KERNEL_SECONDS, USUAL_REPORT_BYTES}};
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *own_folder = g_path_get_dirname(self);
+    g_autofree char *worker = g_build_filename(own_folder, WORKER_NAME, NULL);
+    RunnerSettings settings = {.worker = worker, .limits = {KERNEL_SECONDS, USUAL_REPORT_BYTES}};
     g_autofree char *path = batch_path(batch, "kernels.launch");
     g_autoptr(GError) error = NULL;
     bool any = false;
