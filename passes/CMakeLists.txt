@@ -89,8 +89,12 @@ add_library(passes OBJECT
   bytes/hazards.c
   bytes/loops.c
   bytes/runs.c
+  bytes/search.c
+  bytes/stage.c
+  bytes/steps.c
   bytes/streams.c
   bytes/tests.c
+  bytes/wide_loop.c
   bytes/widen.c
   bytes/widen_all.c
 

@@ -377,6 +377,12 @@ void assume_code(Assumptions *assumptions, const Node *node)
     assume_references(assumptions, node);
 }
 
+void assume_function(Assumptions *assumptions, Decl *function)
+{
+    assumptions->function = function;
+    assume_decl(assumptions, function);
+}
+
 void assume_pointer(Assumptions *assumptions, Decl *variable)
 {
     if (variable->type->kind != TYPE_POINTER ||

@@ -16,6 +16,8 @@ Assumptions *assumptions_new(Unit *unit, unsigned offset);
 // declarations of what it names, and the functions that it calls. A macro that is one number, and
 // is named in this very text, may still become another number: see node_is_free_number().
 void assume_code(Assumptions *assumptions, const Node *node);
+// The same for all of the function that the guard stands in, with its header.
+void assume_function(Assumptions *assumptions, Decl *function);
 // If the variable is a pointer, assumes that it keeps its declaration and what it may point into.
 void assume_pointer(Assumptions *assumptions, Decl *variable);
 // Assumes a free number's type, or its value too.

@@ -3,8 +3,6 @@
 
 #include "passes/analysis/spread.h"
 
-#include <stdlib.h>
-
 enum {
     COALESCED_STRIDE = 4, // up to this, a warp's byte loads already share one or two cache lines
     UNROLLED_COST = 3000, // what a step's turns may add up to, in nodes
@@ -56,18 +54,35 @@ Pace loop_pace(const Plan *plan, int bytes)
         // The gaps within a window are read only by later turns.
         pace.least = MAX(pace.least, (int)stream->span / stride + 1);
     }
-    if (getenv("X_GRANULE"))
-        pace.granule = MIN(pace.step, pace.granule * atoi(getenv("X_GRANULE")));
-    if (getenv("X_LEAST"))
-        pace.least = atoi(getenv("X_LEAST"));
+    pace.least = (pace.least + pace.granule - 1) / pace.granule * pace.granule;
     return pace;
+}
+
+bool stream_is_dense(const Stream *stream, Pace pace)
+{
+    return stream->span == stream->stride && stream->stride * pace.step % 16 == 0 &&
+           stream->stride * pace.step <= WIDEST_STEP;
+}
+
+bool plan_is_dense(const Plan *plan, Pace pace)
+{
+    FOR_EACH (const Stream, stream, plan->streams) {
+        if (!stream_is_dense(stream, pace))
+            return false;
+    }
+    return true;
+}
+
+bool stream_is_shared(const Stream *stream)
+{
+    Spread spread = linear_spread(stream->base);
+    return spread.has_stride && !spread.stride;
 }
 
 int preferred_step_bytes(const Plan *plan)
 {
-    if (getenv("X_STEP"))
-        return atoi(getenv("X_STEP"));
-    int bytes = 64;
+    // What keeps a typical kernel within 32 registers.
+    int bytes = plan->streams->len == 1 && plan_is_dense(plan, loop_pace(plan, 64)) ? 64 : 32;
     while (bytes > 16 && loop_pace(plan, bytes).step * plan->trace->cost > UNROLLED_COST)
         bytes /= 2;
     return bytes;

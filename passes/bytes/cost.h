@@ -16,6 +16,11 @@ typedef struct {
 
 // `bytes` is what the widest stream moves in a step.
 Pace loop_pace(const Plan *plan, int bytes);
+// Whether a step takes it up by a multiple of 16 bytes, each of them accessed in that step alone.
+bool stream_is_dense(const Stream *stream, Pace pace);
+bool plan_is_dense(const Plan *plan, Pace pace);
+// Whether neighbouring work-items seem to access the same bytes.
+bool stream_is_shared(const Stream *stream);
 int preferred_step_bytes(const Plan *plan);
 
 #endif

@@ -44,9 +44,10 @@ void lines_add_tests(Lines *lines, const char *open, const GPtrArray *tests, con
 
 // The number of turns that the loop's limits allow, or NULL if it has none.
 const char *spell_turns(FastPath *path);
-// The lowest address of a stream, over all turns or on the first.
-const char *spell_start(FastPath *path, const Window *window, bool over_all_turns);
-const char *spell_length(FastPath *path, const Window *window);
+// Adds the tests that set `count` to a multiple of `granule`, and pass if that is at least `least`.
+void add_count_tests(FastPath *path, GPtrArray *tests, int least, int granule);
+// The lowest address of a stream on the current turn.
+const char *spell_start(FastPath *path, const Window *window);
 const char *element_type(FastPath *path, const Access *access);
 const char *window_pointer_type(FastPath *path, const Window *window);
 

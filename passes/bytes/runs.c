@@ -138,7 +138,7 @@ static void add_loads(FastPath *path, Lines *lines)
 {
     FOR_EACH (const Window, window, path->windows) {
         int64_t size = window->stream->span;
-        const char *start = spell_start(path, window, false);
+        const char *start = spell_start(path, window);
         if (window->stores) { // the statements may change what the address is made of
             lines_add(lines, "%s%s = %s;", window_pointer_type(path, window), window->start, start);
             start = window->start;
@@ -146,7 +146,7 @@ static void add_loads(FastPath *path, Lines *lines)
         add_words(lines, window, size);
         if (window->loads)
             lines_add(lines,
-                      "%s(%s, %" PRId64 ", %s, %" PRId64 ", 0);\nclrw_unpack(%s, %" PRId64
+                      "%s(%s, %" PRId64 ", %s, 0, 0, %" PRId64 ");\nclrw_unpack(%s, %" PRId64
                       ", %s, 0);",
                       load_function(window), window->words, size, start, size, window->bytes, size,
                       window->words);
@@ -159,8 +159,8 @@ static void add_stores(FastPath *path, Lines *lines)
         int64_t size = window->stream->span;
         if (window->stores)
             lines_add(lines,
-                      "clrw_pack(%s, 0, %s, %" PRId64 ");\nclrw_store(%s, %" PRId64 ", %s, %" PRId64
-                      ", 0);",
+                      "clrw_pack(%s, 0, %s, %" PRId64 ");\nclrw_store(%s, %" PRId64
+                      ", %s, 0, 0, %" PRId64 ");",
                       window->words, window->bytes, size, window->words, size, window->start, size);
     }
 }

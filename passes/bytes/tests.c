@@ -79,13 +79,19 @@ GPtrArray *fast_path_value_tests(FastPath *path)
     return tests;
 }
 
+static const Linear *limit_gap(const FastPath *path, const Limit *limit)
+{
+    const Linear *gap = linear_add(path->arena, linear_extent(path->plan, limit->high).low,
+                                   linear_extent(path->plan, limit->low).low, -1);
+    return linear_offset(path->arena, gap, limit->is_inclusive, limit->is_inclusive);
+}
+
 static const char *spell_limit(FastPath *path, const Limit *limit)
 {
     Arena *arena = path->arena;
     const Linear *low = linear_extent(path->plan, limit->low).low,
                  *high = linear_extent(path->plan, limit->high).low;
-    const Linear *gap = linear_offset(arena, linear_add(arena, high, low, -1), limit->is_inclusive,
-                                      limit->is_inclusive);
+    const Linear *gap = limit_gap(path, limit);
     if (!gap) {
         path->obstacle = "its count is too complex";
         return "0";
@@ -110,6 +116,20 @@ const char *spell_turns(FastPath *path)
     return turns;
 }
 
+void add_count_tests(FastPath *path, GPtrArray *tests, int least, int granule)
+{
+    const Limit *first = path->plan->trace->limits->pdata[0];
+    const char *turns = spell_turns(path);
+    if (path->obstacle)
+        return;
+    g_ptr_array_add(tests, arena_printf(path->arena, "%s > %" PRId64,
+                                        spell_number(path, limit_gap(path, first)),
+                                        (least - 1) * first->step));
+    const char *rounding = granule > 1 ? arena_printf(path->arena, " & -%d", granule) : "";
+    g_ptr_array_add(
+        tests, arena_printf(path->arena, "(%s = %s%s) >= %d", path->count, turns, rounding, least));
+}
+
 const char *window_pointer_type(FastPath *path, const Window *window)
 {
     return arena_printf(path->arena, "%s %suchar *",
@@ -117,16 +137,9 @@ const char *window_pointer_type(FastPath *path, const Window *window)
                         window->stores ? "" : "const ");
 }
 
-const char *spell_start(FastPath *path, const Window *window, bool over_all_turns)
+const char *spell_start(FastPath *path, const Window *window)
 {
-    const char *first =
-        spell_address(path, window_pointer_type(path, window), window->stream->base);
-    return less_fall(path, first, over_all_turns ? MAX(-window->stream->stride, 0) : 0);
-}
-
-const char *spell_length(FastPath *path, const Window *window)
-{
-    return spell_over_turns(path, window->stream->span, ABS(window->stream->stride));
+    return spell_address(path, window_pointer_type(path, window), window->stream->base);
 }
 
 void lines_add_tests(Lines *lines, const char *open, const GPtrArray *tests, const char *close)

@@ -7,6 +7,7 @@
 #include "passes/analysis/spread.h"
 #include "passes/bytes/cost.h"
 #include "passes/bytes/shapes.h"
+#include "passes/bytes/stage.h"
 
 static bool is_byte_access(const Node *node)
 {
@@ -162,5 +163,6 @@ void widen_bytes(Pass *pass)
                         "function left alone: it is already widened");
         else
             widen_statements(pass, body->kids, body->kid_count);
+        declare_stage(pass, function);
     }
 }

@@ -32,6 +32,7 @@ static const HelperText helper_texts[HELPER_COUNT] = {
     [HELPER_SEARCH] = {"SEARCH", helper_search, WORDS, true, NULL},
     [HELPER_BYTE] = {"BYTE", helper_byte, 0, false, NULL},
     [HELPER_GROUP] = {"GROUP", helper_group, 0, true, NULL},
+    [HELPER_STAGE] = {"STAGE", helper_stage, WORDS | HELPER_BIT(HELPER_GROUP), true, NULL},
     [HELPER_ALIGNED] = {"ALIGNED", helper_aligned, 0, false, NULL},
     [HELPER_COPY] = {"COPY", helper_copy, 0, true, NULL},
 };

@@ -23,7 +23,7 @@ CLRW_INLINE void clrw_fill_@space@(__private uint *words_, const int count_, con
         } else {
 #define CLRW_WORD(j_) \
     ((j_) < from_ ? first_ : (j_) + 4 > to_ ? last_ : CLRW_ORDER32(CLRW_AT(clrw_u32, j_)))
-            if (unit_ >= 8 && i_ >= from_ && i_ + 8 <= to_) {
+            if (unit_ == 8 && i_ >= from_ && i_ + 8 <= to_) {
                 v_.lo = CLRW_AT(clrw_u64, i_);
                 v_.lo = (uint2)(CLRW_ORDER32(v_.s0), CLRW_ORDER32(v_.s1));
             } else {
@@ -37,19 +37,19 @@ CLRW_INLINE void clrw_fill_@space@(__private uint *words_, const int count_, con
 #undef CLRW_WORD
 #undef CLRW_AT
 }
-// Loads the size_ bytes at start_ + at_, touching only start_[0] to start_[length_ - 1].
+// Loads the size_ bytes at start_ + at_, touching only start_[from_] to start_[to_ - 1].
 CLRW_INLINE void clrw_load_@space@(__private uint *words_, const int size_,
-                                 __@space@ const uchar *start_, int length_, int at_)
+                                 __@space@ const uchar *start_, int at_, int from_, int to_)
 {
     const int count_ = (size_ + 15) / 16 * 4, best_ = size_ < 16 ? 8 : 16;
     const int unit_ = size_ < 32 ? 4 : 16;
     const uint address_ = (uint)(size_t)start_ + at_;
-    if (address_ % best_ == 0 && at_ >= 0 && at_ + size_ <= length_) {
+    if (address_ % best_ == 0 && at_ >= from_ && at_ + size_ <= to_) {
         clrw_fill_@space@(words_, count_, best_, start_, at_, 0, size_);
     } else {
         const int skew_ = address_ % unit_, reach_ = (skew_ + size_ + unit_ - 1) & -unit_;
         at_ -= skew_;
-        clrw_fill_@space@(words_, count_ + 4, unit_, start_, at_, -at_, min(length_ - at_, reach_));
+        clrw_fill_@space@(words_, count_ + 4, unit_, start_, at_, from_ - at_, min(to_ - at_, reach_));
         clrw_skip(words_, count_, skew_);
     }
 }

@@ -20,7 +20,7 @@ CLRW_INLINE void clrw_drain(__private uint *words_, const int count_, const int 
                                              CLRW_WORD(i_ + 12));
             continue;
         }
-        const bool pair_ = unit_ >= 8 && i_ >= from_ && i_ + 8 <= to_;
+        const bool pair_ = unit_ == 8 && i_ >= from_ && i_ + 8 <= to_;
         if (pair_)
             CLRW_AT(clrw_u64, i_) = (uint2)(CLRW_WORD(i_), CLRW_WORD(i_ + 4));
 #pragma unroll
@@ -42,14 +42,14 @@ CLRW_INLINE void clrw_drain(__private uint *words_, const int count_, const int 
 #undef CLRW_WORD
 #undef CLRW_AT
 }
-// Stores the size_ bytes at start_ + at_, touching only start_[0] to start_[length_ - 1].
+// Stores the size_ bytes at start_ + at_, touching only start_[from_] to start_[to_ - 1].
 CLRW_INLINE void clrw_store(__private uint *words_, const int size_, __global uchar *start_,
-                            int length_, int at_)
+                            int at_, int from_, int to_)
 {
     const int count_ = (size_ + 15) / 16 * 4, best_ = size_ < 16 ? 8 : 16;
     const int unit_ = size_ < 32 ? 4 : 16;
     const uint address_ = (uint)(size_t)start_ + at_;
-    if (address_ % best_ == 0 && at_ >= 0 && at_ + size_ <= length_) {
+    if (address_ % best_ == 0 && at_ >= from_ && at_ + size_ <= to_) {
         clrw_drain(words_, count_, best_, start_, at_, 0, size_);
     } else {
         const int skew_ = address_ % unit_;
@@ -66,7 +66,7 @@ CLRW_INLINE void clrw_store(__private uint *words_, const int size_, __global uc
             if (skew_ & 8)
                 words_[i_] = words_[i_ - 2];
         at_ -= skew_;
-        clrw_drain(words_, count_ + 4, unit_, start_, at_, max(-at_, skew_),
-                   min(length_ - at_, skew_ + size_));
+        clrw_drain(words_, count_ + 4, unit_, start_, at_, max(from_ - at_, skew_),
+                   min(to_ - at_, skew_ + size_));
     }
 }

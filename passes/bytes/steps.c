@@ -1,0 +1,170 @@
+// The fast path of a counted loop: it loads a step's bytes, runs its turns, and stores.
+//
+// Aligned streams with a whole number of steps need no shifts and no tests of what is left. The
+// others take half the step, since their shifts would otherwise need so many registers that even
+// the short loops, which never come here, would lose occupancy. One text serves as both: a loop of
+// two rounds, which the compiler unrolls.
+#include "passes/bytes/addresses.h"
+#include "passes/bytes/wide_loop.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+// The bytes that a window covers in this many turns.
+static int64_t window_size(const Window *window, int turns)
+{
+    return window->stream->span + ABS(window->stream->stride) * (turns - 1);
+}
+
+int64_t step_size(const Window *window, Pace pace)
+{
+    return MAX(window_size(window, pace.step), ABS(window->stream->stride) * pace.step);
+}
+
+// `at` counts the step's turns. `stop`, if given, tests it.
+static void add_granules(WideLoop *loop, Pace pace, const char *at, const char *stop)
+{
+    FastPath *path = loop->path;
+    Lines *lines = &loop->lines;
+    lines_add(lines, "#pragma unroll\nfor (int %s = 0; %s < %d; %s += %d) {", at, at, pace.step, at,
+              pace.granule);
+    if (stop)
+        lines_add(lines, "if (%s)\n%sbreak;", stop, lines->level);
+    g_autoptr(GPtrArray) places = g_ptr_array_new();
+    FOR_EACH (const Window, window, path->windows) {
+        int64_t stride = window->stream->stride, size = window_size(window, pace.granule);
+        const char *place =
+            spell_scaled(path->arena, MAX(-stride, 0) * (pace.step - pace.granule), stride, at);
+        g_ptr_array_add(places, (void *)place);
+        lines_add(lines, "%s %s[%" PRId64 "];", window->type, window->bytes, size);
+        if (window->loads)
+            lines_add(lines, "clrw_unpack(%s, %" PRId64 ", %s, %s);", window->bytes, size,
+                      window->words, place);
+    }
+    add_turns(loop, pace.granule, NULL);
+    FOR_EACH (const Window, window, path->windows) {
+        if (window->stores)
+            lines_add(lines, "clrw_pack(%s, %s, %s, %" PRId64 ");", window->words,
+                      (const char *)places->pdata[window_index], window->bytes,
+                      window_size(window, pace.granule));
+    }
+    lines_add(lines, "}");
+}
+
+void add_whole_step(WideLoop *loop, Pace pace)
+{
+    add_granules(loop, pace, loop_fresh_name(loop, "at"), NULL);
+}
+
+static const char *spell_transfer(WideLoop *loop, const Window *window, const char *function,
+                                  Pace pace, const char *behind)
+{
+    FastPath *path = loop->path;
+    int64_t stride = window->stream->stride, span = window->stream->span;
+    const char *from = spell_scaled(path->arena, 0, behind ? -1 : 0, behind);
+    const char *to = spell_scaled(path->arena, span - stride, stride, path->count);
+    if (stride < 0) {
+        from = spell_scaled(path->arena, -stride, stride, path->count);
+        to = spell_scaled(path->arena, span, behind != NULL, behind);
+    }
+    return arena_printf(path->arena, "%s(%s, %" PRId64 ", %s, %" PRId64 ", %s, %s);", function,
+                        window->words, step_size(window, pace), window->start,
+                        MIN(stride, 0) * (pace.step - 1), from, to);
+}
+
+void add_transfer(WideLoop *loop, const Window *window, const char *function, Pace pace,
+                  const char *behind)
+{
+    lines_add(&loop->lines, "%s", spell_transfer(loop, window, function, pace, behind));
+}
+
+typedef struct {
+    Pace whole, general;
+    const char *is_whole; // the variable that tells them apart, or NULL if there is only `general`
+} Tiers;
+
+static void add_tiered_transfer(WideLoop *loop, const Tiers *tiers, const Window *window,
+                                bool stores, const char *behind)
+{
+    Lines *lines = &loop->lines;
+    const char *general = spell_transfer(
+        loop, window, stores ? "clrw_store" : load_function(window), tiers->general, behind);
+    if (!tiers->is_whole) {
+        lines_add(lines, "%s", general);
+        return;
+    }
+    const char *aligned = stores                                  ? "clrw_drain"
+                          : window->stream->space == SPACE_GLOBAL ? "clrw_fill_global"
+                                                                  : "clrw_fill_constant";
+    int64_t size = step_size(window, tiers->whole);
+    lines_add(lines, "if (%s)\n%s%s(%s, %" PRId64 ", 16, %s, 0, 0, %" PRId64 ");\nelse\n%s%s",
+              tiers->is_whole, lines->level, aligned, window->words, size / 4, window->start, size,
+              lines->level, general);
+}
+
+static void add_steps(WideLoop *loop, const Tiers *tiers)
+{
+    FastPath *path = loop->path;
+    Lines *lines = &loop->lines;
+    const char *behind = loop_fresh_name(loop, "behind"), *at = loop_fresh_name(loop, "at");
+    const char *step = arena_printf(path->arena, "%d", tiers->general.step);
+    const char *stop = arena_printf(path->arena, "%s == %s", at, path->count);
+    if (tiers->is_whole) {
+        stop =
+            arena_printf(path->arena, "!%s && (%s == %s || %s)", tiers->is_whole, at, step, stop);
+        step =
+            arena_printf(path->arena, "(%s ? %d : %s)", tiers->is_whole, tiers->whole.step, step);
+    }
+    lines_add(lines, "#pragma unroll 1\nfor (int %s = 0; %s > 0; %s = 16) {", behind, path->count,
+              behind);
+    FOR_EACH (const Window, window, path->windows) {
+        add_words(lines, window, step_size(window, tiers->whole));
+        if (window->loads)
+            add_tiered_transfer(loop, tiers, window, false, behind);
+    }
+    add_granules(loop, tiers->whole, at, stop);
+    FOR_EACH (const Window, window, path->windows) {
+        if (window->stores)
+            add_tiered_transfer(loop, tiers, window, true, NULL);
+    }
+    add_advance(loop, step);
+    lines_add(lines, "}");
+}
+
+static void add_tiers(WideLoop *loop, Pace pace)
+{
+    FastPath *path = loop->path;
+    if (!plan_is_dense(path->plan, pace) || getenv("X_FLAT")) {
+        add_steps(loop, &(Tiers){pace, pace, NULL});
+        return;
+    }
+    const char *fits = loop_fresh_name(loop, "fits"), *whole = loop_fresh_name(loop, "whole");
+    lines_add(&loop->lines, "const int %s = %s %% %d == 0 && %s;", fits, path->count, pace.step,
+              spell_aligned(loop, path->windows));
+    lines_add(&loop->lines, "#pragma unroll\nfor (int %s = 0; %s < 2; %s++) {", whole, whole,
+              whole);
+    lines_add(&loop->lines, "if (%s != %s)\n%scontinue;", whole, fits, loop->lines.level);
+    add_steps(loop,
+              &(Tiers){pace, loop_pace(path->plan, loop->step_bytes / (getenv("X_FULL") ? 1 : 2)),
+                       whole});
+    lines_add(&loop->lines, "}");
+}
+
+void add_counted(WideLoop *loop, GPtrArray *tests)
+{
+    FastPath *path = loop->path;
+    Pace pace = loop_pace(path->plan, loop->step_bytes);
+    if (!loop->stage)
+        replace_accesses(path, loop->turn, pace.granule, NULL);
+    // Short loops leave by the first test, so it is the cheapest. Macros come before it: under
+    // others, even the count might not be safe to compute.
+    GPtrArray *all = arena_list(path->arena);
+    g_ptr_array_extend(all, loop->macro_tests, NULL, NULL);
+    add_count_tests(path, all, pace.least, pace.granule);
+    g_ptr_array_extend(all, tests, NULL, NULL);
+    lines_add(&loop->lines, "int %s;", path->count);
+    lines_add_tests(&loop->lines, "if (", all, ") {");
+    add_trace(loop);
+    add_starts(loop);
+    add_tiers(loop, pace);
+}
