@@ -10,6 +10,7 @@ add_executable(clrewrite-fuzz
   generator/draft.c
   generator/loops.c
   generator/patterns.c
+  generator/rows.c
   generator/sample.c
 )
 target_link_libraries(clrewrite-fuzz PRIVATE passes runtime)

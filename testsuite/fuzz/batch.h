@@ -54,8 +54,15 @@ void batch_fault(Batch *batch, Entry *entry, const char *format, ...) G_GNUC_PRI
 
 // False if there is no output to run.
 bool batch_rewrite(Batch *batch);
-// On Oclgrind, and on `device` unless that is NULL.
-void batch_run_on_devices(Batch *batch, const char *device);
+
+// Batches share these, as a driver takes a second to load its library of built-ins.
+typedef struct Devices Devices;
+typedef enum { CPU_NONE, CPU_UNOPTIMISED, CPU_OPTIMISED } CpuUse;
+
+Devices *devices_open(CpuUse use, GError **error);
+void devices_free(Devices *devices);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Devices, devices_free)
+void batch_run_on_devices(Batch *batch, Devices *devices);
 // `target` is MARK_NATIVE or MARK_BIG_ENDIAN.
 void batch_run_traced(Batch *batch, Mark target);
 

@@ -8,11 +8,17 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+enum { BATCHES_PER_PROCESS = 8 };
+
 typedef struct {
     int first, count, jobs;
     char *platforms, *family, *folder;
-    gboolean keep;
+    gboolean keep, unoptimised;
 } Plan;
+
+typedef struct {
+    int first, count;
+} Range;
 
 // How many kernels have each mark. Every process adds to it.
 typedef struct {
@@ -35,16 +41,16 @@ static void remove_folder(const char *path)
     g_rmdir(path);
 }
 
-static void test_batch(const Plan *plan, unsigned first, unsigned count, Tally *tally)
+static void test_batch(const Plan *plan, Range range, Devices *devices, Tally *tally)
 {
-    g_autoptr(Batch) batch = batch_new(first, count, plan->folder);
+    g_autoptr(Batch) batch = batch_new(range.first, range.count, plan->folder);
     if (batch_rewrite(batch)) {
         if (!batch->family->is_async && runs_on(plan, "native"))
             batch_run_traced(batch, MARK_NATIVE);
         if (!batch->family->is_async && runs_on(plan, "big-endian"))
             batch_run_traced(batch, MARK_BIG_ENDIAN);
-        if (runs_on(plan, "oclgrind") || runs_on(plan, "cpu"))
-            batch_run_on_devices(batch, runs_on(plan, "cpu") ? "cpu" : NULL);
+        if (devices)
+            batch_run_on_devices(batch, devices);
     }
     bool keep = plan->keep;
     FOR_EACH_ENTRY (entry, batch) {
@@ -56,42 +62,67 @@ static void test_batch(const Plan *plan, unsigned first, unsigned count, Tally *
         remove_folder(batch->folder);
 }
 
-static void await_batch(GHashTable *running, Tally *tally)
+static bool test_ranges(const Plan *plan, const Range *ranges, unsigned count, Tally *tally)
+{
+    CpuUse use = !runs_on(plan, "cpu") ? CPU_NONE
+                 : plan->unoptimised   ? CPU_UNOPTIMISED
+                                       : CPU_OPTIMISED;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Devices) devices =
+        use != CPU_NONE || runs_on(plan, "oclgrind") ? devices_open(use, &error) : NULL;
+    if (error)
+        fprintf(stderr, "%s\n", error->message);
+    for (unsigned i = 0; i < count && !error; i++)
+        test_batch(plan, ranges[i], devices, tally);
+    return !error;
+}
+
+static void await_process(GHashTable *running, Tally *tally)
 {
     int status = 0;
     gpointer first = NULL;
     g_hash_table_steal_extended(running, GINT_TO_POINTER(wait(&status)), NULL, &first);
     if (status == 0)
         return;
-    printf("FAULT in the batch from %d: the rewriter or the driver crashed\n",
+    printf("FAULT in a batch from %d on: the rewriter or the driver failed\n",
            GPOINTER_TO_INT(first));
     g_atomic_int_inc(&tally->marks[MARK_FAULT]);
 }
 
-// Each batch has a process of its own, so that a crash ends no more than that.
+// Of Range: one for each batch.
+static GArray *plan_ranges(const Plan *plan)
+{
+    GArray *ranges = g_array_new(FALSE, FALSE, sizeof(Range));
+    for (int first = plan->first, left = plan->count; left > 0;
+         first += BATCH_SIZE - first % BATCH_SIZE) {
+        Range range = {first, MIN(left, BATCH_SIZE - first % BATCH_SIZE)};
+        if (plan->family && !g_str_equal(plan->family, family_of(first)->name))
+            continue;
+        g_array_append_val(ranges, range);
+        left -= range.count;
+    }
+    return ranges;
+}
+
+// A few batches share a process, so that a crash ends no more than those.
 static void test_batches(const Plan *plan, Tally *tally)
 {
     g_autoptr(GHashTable) running = g_hash_table_new(NULL, NULL);
-    for (int first = plan->first, left = plan->count, count = 0; left > 0; first += count) {
-        count = MIN(left, BATCH_SIZE - first % BATCH_SIZE);
-        if (plan->family && !g_str_equal(plan->family, family_of(first)->name)) {
-            count = BATCH_SIZE - first % BATCH_SIZE;
-            continue;
-        }
-        left -= count;
+    g_autoptr(GArray) ranges = plan_ranges(plan);
+    unsigned share = CLAMP(ranges->len / plan->jobs, 1, BATCHES_PER_PROCESS);
+    for (unsigned done = 0; done < ranges->len; done += share) {
+        const Range *next = &g_array_index(ranges, Range, done);
         if ((int)g_hash_table_size(running) == plan->jobs)
-            await_batch(running, tally);
+            await_process(running, tally);
         pid_t child = fork();
         if (child < 0)
             g_error("cannot start a process");
-        if (child == 0) {
-            test_batch(plan, first, count, tally);
-            exit(0);
-        }
-        g_hash_table_insert(running, GINT_TO_POINTER(child), GINT_TO_POINTER(first));
+        if (child == 0)
+            exit(!test_ranges(plan, next, MIN(share, ranges->len - done), tally));
+        g_hash_table_insert(running, GINT_TO_POINTER(child), GINT_TO_POINTER(next->first));
     }
     while (g_hash_table_size(running))
-        await_batch(running, tally);
+        await_process(running, tally);
 }
 
 static void print_share(const char *what, int part, int whole, const char *of)
@@ -119,7 +150,7 @@ static void print_tally(const gint *marks)
     print_share("seen to take a fast path", marks[MARK_WIDER], bytes, "over bytes");
     print_share("built with other macros too", marks[MARK_OTHER_MACROS], all, "kernels");
     print_share("run on Oclgrind", marks[MARK_OCLGRIND], all, "kernels");
-    print_share("run on the CPU device", marks[MARK_DEVICE], all, "kernels");
+    print_share("run on the CPU device", marks[MARK_DEVICE], marks[MARK_CHANGED], "changed");
     print_share("run natively, traced", marks[MARK_NATIVE], bytes, "over bytes");
     print_share("run big-endian, traced", marks[MARK_BIG_ENDIAN], bytes, "over bytes");
     print_share("faults", marks[MARK_FAULT], all, "kernels");
@@ -145,6 +176,8 @@ static bool parse_plan(Plan *plan, int argc, char **argv)
         {"family", 0, 0, G_OPTION_ARG_STRING, &plan->family, "Only kernels of this family", "NAME"},
         {"on", 0, 0, G_OPTION_ARG_STRING, &plan->platforms,
          "Any of native, big-endian, oclgrind and cpu, with commas", "LIST"},
+        {"unoptimised", 0, 0, G_OPTION_ARG_NONE, &plan->unoptimised,
+         "Build for the CPU with -cl-opt-disable, in half the time", NULL},
         {"jobs", 0, 0, G_OPTION_ARG_INT, &plan->jobs, "Batches to test at a time", "N"},
         {"folder", 0, 0, G_OPTION_ARG_FILENAME, &plan->folder, "Where faulty batches stay", "PATH"},
         {"keep", 0, 0, G_OPTION_ARG_NONE, &plan->keep, "Keep the other batches too", NULL},

@@ -8,19 +8,32 @@
 
 enum { KERNEL_SECONDS = 60 };
 
+struct Devices {
+    Lab lab; // has only Oclgrind
+    Runner *cpu;
+    CpuUse use;
+};
+
 static Source *batch_source(const Batch *batch, const char *name, const GString *text)
 {
     g_autofree char *path = batch_path(batch, name);
     return source_new(path, text->str, (char *[]){NULL});
 }
 
-// Compiling is most of the cost, so the device runs only the fast version, and must match what the
+// Compiling is most of the cost, so the CPU runs only the fast version, and must match what the
 // reference gave on Oclgrind.
-static bool device_agrees(Runner *device, const Lab *lab, const Source *rewritten,
-                          const Launch *launch, GError **error)
+static bool cpu_agrees(const Devices *devices, const Source *rewritten, const Launch *launch,
+                       GError **error)
 {
+    const Lab *lab = &devices->lab;
+    Runner *device = devices->cpu;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)launch->options);
+    if (devices->use == CPU_UNOPTIMISED)
+        g_strv_builder_add(builder, "-cl-opt-disable");
+    g_auto(GStrv) options = g_strv_builder_end(builder);
     Program *program =
-        runner_build(device, rewritten, launch->options, build_setting_option(BUILD_FAST), error);
+        runner_build(device, rewritten, options, build_setting_option(BUILD_FAST), error);
     RunReply reply;
     if (!program || !runner_run(device, program, launch, RUN_KEEP, lab->tolerance, &reply, error))
         return false;
@@ -39,10 +52,12 @@ static bool device_agrees(Runner *device, const Lab *lab, const Source *rewritte
     return true;
 }
 
-static void run_launch(Batch *batch, Lab *lab, Runner *device, const TrialPlan *plan,
+static void run_launch(Batch *batch, Devices *devices, const TrialPlan *plan,
                        const LaunchSpec *spec)
 {
     Entry *entry = batch_find(batch, spec->section);
+    Lab *lab = &devices->lab;
+    bool on_cpu = devices->cpu && entry->marks[MARK_CHANGED];
     if (entry->marks[MARK_FAULT])
         return;
     g_autoptr(GError) error = NULL;
@@ -57,13 +72,35 @@ static void run_launch(Batch *batch, Lab *lab, Runner *device, const TrialPlan *
     else if (!trial->simulated)
         batch_fault(batch, entry, "[%s] Oclgrind did not finish: %s", spec->section,
                     lab->notes->len ? (char *)lab->notes->pdata[lab->notes->len - 1] : "");
-    else if (device && !device_agrees(device, lab, plan->second, launch, &error))
-        batch_fault(batch, entry, "[%s] on the device: %.1000s", spec->section, error->message);
+    else if (on_cpu && !cpu_agrees(devices, plan->second, launch, &error))
+        batch_fault(batch, entry, "[%s] on the CPU: %.1000s", spec->section, error->message);
     entry->marks[MARK_OCLGRIND] = true;
-    entry->marks[MARK_DEVICE] = device != NULL;
+    entry->marks[MARK_DEVICE] = on_cpu;
 }
 
-void batch_run_on_devices(Batch *batch, const char *device)
+Devices *devices_open(CpuUse use, GError **error)
+{
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *own_folder = g_path_get_dirname(self);
+    g_autofree char *worker = g_build_filename(own_folder, WORKER_NAME, NULL);
+    RunnerSettings settings = {.worker = worker, .limits = {KERNEL_SECONDS, USUAL_REPORT_BYTES}};
+    g_setenv("POCL_KERNEL_CACHE", "0", FALSE);
+    g_autoptr(Devices) devices = g_new0(Devices, 1);
+    devices->use = use;
+    if (!lab_open(&devices->lab, &settings, "oclgrind", true, error))
+        return NULL;
+    devices->cpu = use == CPU_NONE ? NULL : runner_open(&settings, "cpu", error);
+    return use == CPU_NONE || devices->cpu ? g_steal_pointer(&devices) : NULL;
+}
+
+void devices_free(Devices *devices)
+{
+    g_clear_pointer(&devices->cpu, runner_free);
+    lab_clear(&devices->lab);
+    g_free(devices);
+}
+
+void batch_run_on_devices(Batch *batch, Devices *devices)
 {
     g_autoptr(Source) reference = batch_source(batch, "reference.cl", batch->reference);
     g_autoptr(Source) rewritten = batch_source(batch, "rewritten.cl", batch->rewritten);
@@ -73,25 +110,19 @@ void batch_run_on_devices(Batch *batch, const char *device)
         plan.settings |= 1U << BUILD_PLAIN;
     if (!source_may_have_fast_paths(rewritten))
         plan.settings = 1U << BUILD_DEFAULT;
-    Lab lab = {.original = reference, .bind = {.seed = 1, .padded = batch->family->is_padded}};
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *own_folder = g_path_get_dirname(self);
-    g_autofree char *worker = g_build_filename(own_folder, WORKER_NAME, NULL);
-    RunnerSettings settings = {.worker = worker, .limits = {KERNEL_SECONDS, USUAL_REPORT_BYTES}};
+    devices->lab.original = reference;
+    devices->lab.bind = (BindOptions){.seed = 1, .padded = batch->family->is_padded};
     g_autofree char *path = batch_path(batch, "kernels.launch");
     g_autoptr(GError) error = NULL;
     bool any = false;
     FOR_EACH_ENTRY (entry, batch)
         any |= entry_should_run(entry);
     g_autoptr(GPtrArray) specs = any ? launch_file_read(path, &error) : NULL;
-    g_setenv("POCL_KERNEL_CACHE", "0", FALSE);
-    g_autoptr(Runner) runner = device && !error ? runner_open(&settings, device, &error) : NULL;
-    if (specs && !error && lab_open(&lab, &settings, "oclgrind", true, &error))
-        for (unsigned i = 0; i < specs->len; i++)
-            run_launch(batch, &lab, runner, &plan, specs->pdata[i]);
+    for (unsigned i = 0; specs && i < specs->len; i++)
+        run_launch(batch, devices, &plan, specs->pdata[i]);
     if (error)
         batch_fault(batch, NULL, "%s", error->message);
-    lab_clear(&lab);
+    devices->lab.original = NULL;
 }
 
 static char **harness_command(Batch *batch, Mark target, int build)

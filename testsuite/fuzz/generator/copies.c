@@ -129,6 +129,15 @@ static const char *copy_call(Copier *copier, const Tile *tile, const char *event
              copy_count(copier, tile_size(copier) - skipped));
     if (chance(draft, 10))
         return text(draft, "async_work_group_strided_copy(%s, `1$2`, %s)", arguments, event);
+    if (chance(draft, 6)) {
+        const char *name = tile->is_incoming ? "load" : "store";
+        define(draft,
+               "event_t %s@(%s %s *to, %s const %s *from, int count, event_t joined)\n"
+               "{ return async_work_group_copy(to, from, count, joined); }",
+               name, tile->is_incoming ? "__local" : "__global", copier->type,
+               tile->is_incoming ? "__global" : "__local", copier->type);
+        return text(draft, "%s@(%s, %s)", name, arguments, event);
+    }
     if (chance(draft, 92))
         return text(draft, "async_work_group_copy(%s, %s)", arguments, event);
     define(draft,
@@ -139,6 +148,11 @@ static const char *copy_call(Copier *copier, const Tile *tile, const char *event
 static Tile *any_tile(Copier *copier)
 {
     return &copier->tiles[between(copier->draft, 0, copier->tile_count - 1)];
+}
+
+Tile *next_tile(Copier *copier, const Tile *tile)
+{
+    return &copier->tiles[(tile - copier->tiles + 1) % copier->tile_count];
 }
 
 static void write_copy(Copier *copier, Tile *tile, bool is_incoming)
@@ -190,8 +204,12 @@ static void write_nested(Copier *copier)
     settle_all(copier);
     write_barrier(copier, false);
     bool is_conditional = chance(draft, 15);
+    bool is_skipped = is_conditional && chance(draft, 50);
+    // Nothing can be repaired that the rewrite does not see.
+    int spared = is_skipped ? copier->damages : 0;
+    copier->damages -= spared;
     if (is_conditional)
-        line(draft, "%s\n{", varying_condition(draft));
+        line(draft, "%s\n{", known_condition(draft, !is_skipped));
     else
         line(draft, "`if (n > 2)$if (get_group_id(0) == 1)$for (int t = 0; t < 2; t++)$"
                     "for (int t = 1; t < n; t += 2)` {");
@@ -199,6 +217,7 @@ static void write_nested(Copier *copier)
     settle_all(copier);
     write_barrier(copier, false);
     line(draft, "}%s", is_conditional ? "\n#endif" : "");
+    copier->damages += spared;
 }
 
 static void write_early_return(Copier *copier)
@@ -215,13 +234,15 @@ static void write_early_return(Copier *copier)
 static void write_pattern(Copier *copier, Tile *tile)
 {
     settle_all(copier);
-    int kind = between(copier->draft, 0, 9);
-    if (kind < 5)
+    int kind = between(copier->draft, 0, 13);
+    if (kind < 8)
         write_rows(copier, tile);
-    else if (kind < 7)
+    else if (kind < 10)
         write_event_list(copier);
-    else if (kind < 9)
+    else if (kind < 12)
         write_double_buffer(copier, tile);
+    else if (kind < 13)
+        write_steered_copy(copier, tile);
     else
         write_round_trip(copier, tile, any_tile(copier));
 }
@@ -232,14 +253,14 @@ static void write_steps(Copier *copier, int count, bool may_nest)
     for (int step = 0; step < count; step++) {
         Tile *tile = any_tile(copier);
         int kind = between(draft, 0, 19);
-        if (kind < 8) {
+        if (kind < 7) {
             bool is_incoming = chance(draft, 65);
             for (int i = 0; i < copier->tile_count; i++)
                 if (&copier->tiles[i] == tile || chance(draft, 70))
                     write_copy(copier, &copier->tiles[i], is_incoming ^ chance(draft, 15));
-        } else if (kind < 15) {
+        } else if (kind < 16) {
             write_pattern(copier, tile);
-        } else if (kind < 17 && may_nest) {
+        } else if (kind < 18 && may_nest) {
             write_nested(copier);
         } else {
             write_copy(copier, tile, chance(draft, 50));
@@ -270,7 +291,7 @@ void write_copy_kernel(Draft *draft)
     static const char *const names[TILE_COUNT] = {"first", "second", "third"};
     static const int widths[] = {4, 5, 8, 16};
     Copier copier = {.draft = draft, .tile_count = between(draft, 2, TILE_COUNT)};
-    bool is_large = chance(draft, 20);
+    bool is_large = chance(draft, 30);
     copier.type = is_large ? text(draft, "`uchar$char$ushort`")
                            : text(draft, "`uchar$short$int$float$ulong`");
     if (chance(draft, 8))

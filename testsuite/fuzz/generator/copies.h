@@ -29,6 +29,7 @@ typedef struct {
 // A wait, which in a damaged kernel may be missing or wrong.
 void write_wait(Copier *copier, const char *count, const char *list);
 void write_barrier(Copier *copier, bool may_be_lost);
+Tile *next_tile(Copier *copier, const Tile *tile);
 // Waits for the tile's copy, if it has one.
 void settle(Copier *copier, Tile *tile);
 // Writes what must come before a copy into the tile, or out of it.
@@ -42,6 +43,7 @@ const char *far_side(Copier *copier, bool is_incoming);
 void write_rows(Copier *copier, Tile *tile);
 void write_event_list(Copier *copier);
 void write_double_buffer(Copier *copier, Tile *tile);
+void write_steered_copy(Copier *copier, Tile *tile);
 void write_round_trip(Copier *copier, Tile *from, Tile *to);
 
 #endif

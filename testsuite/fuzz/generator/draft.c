@@ -101,14 +101,21 @@ const char *varying_macro(Draft *draft, const char *usual, const char *other)
     return text(draft, "%s_TOO", name);
 }
 
-const char *varying_condition(Draft *draft)
+const char *known_condition(Draft *draft, bool holds)
 {
     if (chance(draft, 40))
-        return text(draft, "#if %s `== 1$> 1`", varying_macro(draft, "1", "2"));
+        return text(draft, "#if %s %s 1", varying_macro(draft, "1", "2"), holds ? "==" : ">");
     const char *name = fresh_name(draft, "WITH@_");
-    g_string_append_printf(chance(draft, 70) ? draft->sample->other_macros : draft->sample->macros,
+    bool is_defined = chance(draft, 30);
+    g_string_append_printf(is_defined ? draft->sample->macros : draft->sample->other_macros,
                            " -D%s", name);
     // A second build is wanted even if all that sets it apart is an option left out.
     g_string_append(draft->sample->other_macros, " -DOTHER");
-    return text(draft, "`#ifdef $#ifndef $#if defined `%s", name);
+    return text(draft, "%s %s",
+                holds == is_defined ? "`#ifdef$#if defined`" : "`#ifndef$#if !defined`", name);
+}
+
+const char *varying_condition(Draft *draft)
+{
+    return known_condition(draft, chance(draft, 50));
 }

@@ -37,7 +37,8 @@ void add_launch(Draft *draft, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 // The name of a macro that is `usual` for the rewrite, and `other` in another build.
 const char *varying_macro(Draft *draft, const char *usual, const char *other);
-// An #if line whose condition goes the other way in the other build.
+// An #if line that `holds` for the rewrite, and goes the other way in the other build.
+const char *known_condition(Draft *draft, bool holds);
 const char *varying_condition(Draft *draft);
 
 void write_byte_kernel(Draft *draft);

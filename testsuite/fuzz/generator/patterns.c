@@ -1,64 +1,6 @@
 // Arrangements of copies and events that are more than one copy and its wait.
 #include "testsuite/fuzz/generator/copies.h"
 
-// Rows may be shorter than the tile's, and those that come in may land on one another.
-static const char *row_copy(Copier *copier, const Tile *tile, bool is_incoming, bool may_collide)
-{
-    Draft *draft = copier->draft;
-    int width = copier->width;
-    int near_pitch = may_collide && chance(draft, 15) ? between(draft, 0, width - 1) : width;
-    int far_pitch = may_collide && chance(draft, 15) ? width / 2 : width + between(draft, 0, width);
-    const char *near = text(draft, "%s + `row$row$row$(3 - row)` * %d", tile->name, near_pitch);
-    const char *far = text(draft, "%s + row * %d", far_side(copier, is_incoming), far_pitch);
-    return text(draft, "async_work_group_copy(%s, %s, `%d$%d$%d$%d - 1$n$row + 1`",
-                is_incoming ? near : far, is_incoming ? far : near, width, width, width, width);
-}
-
-static void write_rows_waiting_each(Copier *copier, Tile *tile, bool is_incoming,
-                                    const char *header)
-{
-    Draft *draft = copier->draft;
-    line(draft, "%s {", header);
-    if (chance(draft, 10))
-        line(draft, "if (row == `1$n`) `continue$break`;");
-    line(draft, "event_t done = %s, 0);", row_copy(copier, tile, is_incoming, true));
-    write_wait(copier, "1", "&done");
-    if (chance(draft, 15)) {
-        write_sum(copier, tile->name, copier->width);
-        write_barrier(copier, false);
-    } else if (chance(draft, 15)) {
-        line(draft, "h = h * 7 + row;");
-    }
-    line(draft, "}");
-}
-
-void write_rows(Copier *copier, Tile *tile)
-{
-    Draft *draft = copier->draft;
-    bool is_incoming = chance(draft, 70);
-    prepare(copier, tile, is_incoming);
-    bool is_fixed = chance(draft, 60);
-    const char *rows = !is_fixed ? "n" : chance(draft, 15) ? varying_macro(draft, "4", "2") : "4";
-    const char *header = text(draft, "for (`int$uint` row = 0; row < %s; `row++$++row`)", rows);
-    const char *name = fresh_name(draft, "rows");
-    int kind = between(draft, 0, 9);
-    if (kind < 6) {
-        write_rows_waiting_each(copier, tile, is_incoming, header);
-        return;
-    }
-    const char *copy = row_copy(copier, tile, is_incoming, false);
-    if (kind < 8) {
-        line(draft, "event_t %s = 0;", name);
-        line(draft, "%s %s = %s, %s);", header, name, copy, name);
-    } else {
-        line(draft, "event_t %s[%d];", name, ROWS);
-        line(draft, "%s %s[row] = %s, 0);", header, name, copy);
-    }
-    line(draft, "%s{", is_fixed ? "" : "if (n > 0) ");
-    write_wait(copier, kind < 8 ? "1" : rows, text(draft, "%s%s", kind < 8 ? "&" : "", name));
-    line(draft, "}");
-}
-
 void write_event_list(Copier *copier)
 {
     Draft *draft = copier->draft;
@@ -129,4 +71,24 @@ void write_round_trip(Copier *copier, Tile *from, Tile *to)
     line(draft, "%s = async_work_group_copy(%s + 1, %s`$ + 2`, %d, 0);", name, to->name, far,
          count);
     write_wait(copier, "1", text(draft, "&%s", name));
+}
+
+// What the first copy brings decides the second.
+void write_steered_copy(Copier *copier, Tile *tile)
+{
+    Draft *draft = copier->draft;
+    Tile *other = next_tile(copier, tile);
+    prepare(copier, tile, true);
+    prepare(copier, other, true);
+    const char *name = fresh_name(draft, "steer");
+    line(draft, "__local %s *%s_at = %s + 1;", copier->type, name, tile->name);
+    line(draft, "event_t %s = async_work_group_copy(%s, %s, 4, 0);", name, tile->name,
+         far_side(copier, true));
+    write_wait(copier, "1", text(draft, "&%s", name));
+    const char *value = text(draft, "((int)`%s[1]$*%s_at` & 7)", tile->name, name);
+    bool steers_count = chance(draft, 50);
+    line(draft, "event_t %s_next = async_work_group_copy(%s, %s + %s, %s, 0);", name, other->name,
+         far_side(copier, true), steers_count ? "0" : value, steers_count ? value : "8");
+    write_wait(copier, "1", text(draft, "&%s_next", name));
+    tile->was_read = true;
 }
