@@ -83,6 +83,8 @@ static void *do_job(void *argument)
     guint length = reply->len;
     g_byte_array_append(reply, (const guint8 *)&length, sizeof length);
     FILE *pipe = fdopen(job->pipe, "wb");
+    if (!pipe)
+        _exit(1);
     fwrite(reply->data, 1, reply->len, pipe);
     _exit(fclose(pipe) != 0);
 }

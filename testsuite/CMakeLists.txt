@@ -46,6 +46,13 @@ add_executable(exec-host tool/host.c)
 set_target_properties(exec-host PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(exec-host PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(exec-host PRIVATE PkgConfig::GLIB OpenCL::OpenCL)
+
+# Gives the example's host the project's warnings and lint. tool/install.sh builds and runs it whole.
+file(CONFIGURE OUTPUT example/hash.cl.h CONTENT "extern const char hash_cl[];\n")
+add_library(example-host OBJECT ${PROJECT_SOURCE_DIR}/docs/example/host.c)
+target_include_directories(example-host PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/example)
+target_link_libraries(example-host PRIVATE OpenCL::OpenCL)
+
 add_subdirectory(fuzz)
 shell_test(limits/refusals.sh)
 shell_test(async/restore.sh)

@@ -387,6 +387,7 @@ static Outcome run_return(Machine *machine, const Node *node)
 
 static Outcome run(Machine *machine, const Node *statement)
 {
+    g_assert(statement);
     if (machine->steps > MACHINE_STEP_LIMIT)
         machine_give_up(machine, statement);
     if (machine->is_stopped)

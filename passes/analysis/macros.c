@@ -71,9 +71,10 @@ static void add_directive(History *history, Directive *directive)
     guint next = 1, count = directive->words->len;
     if (count > 1 && token_is(words[1], "(") && words[1]->begin == words[0]->end) {
         event->parameters = arena_list(arena);
-        for (next = 2; next < count && !token_is(words[next++], ")");)
-            if (!token_is(words[next - 1], ","))
-                g_ptr_array_add(event->parameters, (void *)words[next - 1]->text);
+        for (next = 2; next < count && !token_is(words[next], ")"); next++)
+            if (!token_is(words[next], ","))
+                g_ptr_array_add(event->parameters, (void *)words[next]->text);
+        next = MIN(next + 1, count);
     }
     GString *text = g_string_new(NULL);
     for (; next < count; next++) {

@@ -224,6 +224,7 @@ static void trace_define(Tracer *tracer, const Node *define)
 
 void trace_statement(Tracer *tracer, const Node *statement)
 {
+    g_assert(statement);
     tracer->trace->cost++;
     if (tracer->steps++ > STEP_LIMIT)
         tracer->trace->obstacle = statement;

@@ -147,7 +147,7 @@ static bool find_step(const Loop *loop, const Linear *value, int64_t *step)
     FOR_EACH (const Mover, mover, loop->movers) {
         int64_t scale = linear_scale_of(value, mover->stand_in), added;
         if (scale &&
-            (!linear_is_exact(mover->step) ||
+            (!mover->step || !linear_is_exact(mover->step) ||
              __builtin_mul_overflow(scale, mover->step->low, &added) || ABS(added) > TURN_LIMIT))
             return false;
         *step += scale ? added : 0;
@@ -384,8 +384,8 @@ void trace_inner_loop(Tracer *tracer, const Node *node)
         trace_statement(tracer, node->kids[LOOP_INIT]);
     const Node *condition =
         node->kids[LOOP_CONDITION] ? node_skip_implicit(node->kids[LOOP_CONDITION]) : NULL;
-    if (node->kind == NODE_DO && condition->kind == NODE_INTEGER && !condition->value &&
-        !node_is_free_number(condition)) {
+    if (node->kind == NODE_DO && condition && condition->kind == NODE_INTEGER &&
+        !condition->value && !node_is_free_number(condition)) {
         Frame frame = {.node = node, .outer = tracer->frame}; // do ... while (0), as macros have it
         tracer->frame = &frame;
         trace_statement(tracer, node->kids[LOOP_BODY]);

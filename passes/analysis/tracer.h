@@ -51,8 +51,8 @@ State *state_join(Tracer *tracer, State *a, State *b);
 const Linear *trace_either(Tracer *tracer, const Node *a, const Node *b);
 const Linear *trace_inlined_call(Tracer *tracer, const Node *call, const Linear *const *arguments);
 void trace_statement(Tracer *tracer, const Node *statement);
-void trace_inner_loop(Tracer *tracer, const Node *loop);
-void trace_outer_loop(Tracer *tracer, const Node *loop);
+void trace_inner_loop(Tracer *tracer, const Node *node);
+void trace_outer_loop(Tracer *tracer, const Node *node);
 const Linear *trace_value(Tracer *tracer, const Node *node);
 
 // Whether the value is the same wherever in the region it is computed.

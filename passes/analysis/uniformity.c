@@ -398,8 +398,9 @@ static void visit_label(Flow *flow, const Node *label)
         if (flow->tangled.level != UNIFORM)
             flow->returned = doubted(flow->returned); // they may all meet here again
     } else {
-        while (target->node->kind != NODE_SWITCH)
+        while (target && target->node->kind != NODE_SWITCH)
             target = target->outer;
+        g_assert(target); // a case outside a switch does not parse
         if (!flow->levels)
             target->skipped = agreed;
     }
@@ -506,8 +507,9 @@ static void survey(Flow *flow, Node *body)
     FOR_EACH_NODE (each, body) {
         if (each->kind == NODE_DEFINE)
             add_slot(flow, each->decl);
-        else if (node_calls(each, "get_local_id") && dimension_of(each) > 0)
-            flow->dimensions |= 1U << dimension_of(each);
+        int dimension = node_calls(each, "get_local_id") ? dimension_of(each) : 0;
+        if (dimension > 0)
+            flow->dimensions |= 1U << dimension;
     }
 }
 

@@ -369,6 +369,7 @@ static const char *fused_code(Fusion *fusion, const Site *site, bool has_barrier
     if (g_str_equal(site->choice, "walk")) {
         add_walk(fusion, &lines);
     } else {
+        g_assert(fusion->counter); // without one, "walk" is the only candidate
         FOR_EACH (const Copy, copy, fusion->rows.copies)
             add_flat(fusion, &lines, copy);
         if (loop->kids[LOOP_INIT]->kind != NODE_DECLARATION) // its last value may be used

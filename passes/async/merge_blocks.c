@@ -242,9 +242,9 @@ void merge_in_block(Merger *merger, const Node *block)
         Group group = {arena_list(arena), usable->pdata[i], false, true};
         g_ptr_array_add(group.batches, usable->pdata[i]);
         const char *obstacle = NULL;
-        while (++i < usable->len && group.batches->len < GROUP_LIMIT &&
-               !(obstacle = join(merger, &group, usable->pdata[i])))
-            continue;
+        for (i++; i < usable->len && group.batches->len < GROUP_LIMIT; i++)
+            if ((obstacle = join(merger, &group, usable->pdata[i])))
+                break;
         if (obstacle)
             pass_remark(merger->pass, PASS_MERGE_EVENTS, last_wait(&group)->span,
                         "not merged with the next wait: %s", obstacle);

@@ -327,6 +327,7 @@ bool plan_apply(Plan *plan, Edits *edits)
 {
     GHashTable *changed = changed_statements(plan, edits);
     FOR_EACH (Step, step, plan->steps) {
+        g_assert(step->statement);
         if (!plan->obstacle)
             check_step(plan, step);
         for (const Node *at = step->statement; at; at = at->parent)

@@ -69,7 +69,7 @@ static bool may_be_selected(const Node *access)
             return true;
         for (int i = 0; parent->kind == NODE_BLOCK && i < node->position; i++) {
             const Node *earlier = parent->kids[i];
-            if (earlier->kind == NODE_IF && has_exit(earlier) &&
+            if (earlier && earlier->kind == NODE_IF && has_exit(earlier) &&
                 may_select_alignment(earlier->kids[0]))
                 return true;
         }

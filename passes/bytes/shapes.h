@@ -8,7 +8,7 @@
 
 // Returns the statement that it rewrote, which is a macro around the loop if the loop has no text
 // of its own; or NULL.
-const Node *widen_loop(Pass *pass, Node *loop);
+const Node *widen_loop(Pass *pass, Node *node);
 
 typedef struct {
     int taken;       // how many statements were rewritten

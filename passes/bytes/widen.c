@@ -17,10 +17,9 @@ static bool is_byte_access(const Node *node)
         if (kind != BUILTIN_LOAD && kind != BUILTIN_STORE)
             return false;
         type = node->kids[node->kid_count - 1]->type->element;
-    } else if (node->kind != NODE_SUBSCRIPT && node->kind != NODE_DEREF &&
-               node->kind != NODE_MEMBER) {
-        return false;
-    } else if (!type_is_byte(type) || (!object_is_read(node) && !object_is_written(node)) ||
+    } else if ((node->kind != NODE_SUBSCRIPT && node->kind != NODE_DEREF &&
+                node->kind != NODE_MEMBER) ||
+               !type_is_byte(type) || (!object_is_read(node) && !object_is_written(node)) ||
                node_container(node)) {
         return false;
     }

@@ -5,7 +5,7 @@ static void take_semicolon(Node *statement)
 {
     Span *span = &statement->span;
     const Token *next = span->source ? source_code_after(span->source, span->end) : NULL;
-    if (token_is(next, ";"))
+    if (next && token_is(next, ";"))
         span->end = next->end;
     statement->written = *span;
 }

@@ -311,6 +311,7 @@ void write_copy_kernel(Draft *draft)
     line(draft, "`int$size_t` base = get_group_id(0) * %d;", SLOT_LIMIT * slot_size(&copier));
     line(draft, "__global uint *total = totals + get_group_id(0) * size + me;");
     line(draft, "uint h = me;");
+    g_assert(copier.tile_count <= TILE_COUNT);
     for (int i = 0; i < copier.tile_count; i++) {
         copier.tiles[i] = (Tile){.name = names[i]};
         line(draft, "__local %s %s[%d];", copier.type, names[i], tile_size(&copier));

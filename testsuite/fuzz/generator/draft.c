@@ -33,7 +33,7 @@ static const char *expand(Draft *draft, const char *format, va_list arguments)
 #define EXPAND(result, draft, format)                                                              \
     va_list arguments;                                                                             \
     va_start(arguments, format);                                                                   \
-    const char *result = expand(draft, format, arguments);                                         \
+    const char *(result) = expand(draft, format, arguments);                                       \
     va_end(arguments)
 
 const char *text(Draft *draft, const char *format, ...)
