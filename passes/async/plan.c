@@ -295,6 +295,7 @@ static const char *guarded(Plan *plan, const Step *step, const GPtrArray *parts)
 static void change_statement(Plan *plan, Step *step, Edits *edits)
 {
     const Node *statement = step->statement;
+    g_assert(statement);
     if (step->condition) {
         edits_before_statement(edits, statement,
                                step->is_removed
@@ -327,7 +328,6 @@ bool plan_apply(Plan *plan, Edits *edits)
 {
     GHashTable *changed = changed_statements(plan, edits);
     FOR_EACH (Step, step, plan->steps) {
-        g_assert(step->statement);
         if (!plan->obstacle)
             check_step(plan, step);
         for (const Node *at = step->statement; at; at = at->parent)
