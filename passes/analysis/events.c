@@ -209,6 +209,10 @@ static void check_extent(Machine *machine, Spot copy, Value address, Value exten
     Value end = value_add(symbols, value_add(symbols, address, extent, 1),
                           linear_atom(symbols->arena, &root->atom), -1);
 
+    // The choices on this path make the count too large, and no host asks for that.
+    if (end->count > 0 && facts_bounds(symbols, machine->facts, end).low > array->type->size &&
+        facts_bounds(symbols, NULL, end).low <= array->type->size && !machine->opens_macros)
+        machine->is_stopped = true;
     if (end->count > 0 || end->low <= array->type->size || machine->opens_macros)
         return;
     machine->is_stopped |= machine->open_loops > 0; // no host asks for so many turns
@@ -340,6 +344,9 @@ static void on_wait(Machine *machine, const Node *wait, const Value *arguments)
     }
     list = value_offset(machine->symbols, base, offset);
     int64_t room = list_room(machine, wait, list);
+    // As with a copy's count: this path's choices ask for more than any host does.
+    machine->is_stopped |= count > room && arguments[0]->count > 0 &&
+                           facts_bounds(machine->symbols, NULL, arguments[0]).low <= room;
     check_count(machine, wait, list, count, room);
     g_autoptr(GPtrArray) listed = g_ptr_array_new();
     for (int64_t i = 0; i < MIN(count, room); i++) {

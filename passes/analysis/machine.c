@@ -275,9 +275,11 @@ static Outcome run_event_loop(Machine *machine, const Node *loop)
             forget_loop(machine, loop, mark);
             return GO_ON;
         }
-        machine->open_loops += open_turns > 0;
+        // An earlier loop's choices may have settled this one's test.
+        bool is_chosen = open_turns > 0 || (turn > 0 && test->count > 0);
+        machine->open_loops += is_chosen;
         Outcome outcome = run_turn(machine, loop);
-        machine->open_loops -= open_turns > 0;
+        machine->open_loops -= is_chosen;
         if (outcome != GO_ON)
             return outcome == GO_BREAK ? GO_ON : outcome;
         open_turns += machine->choices != choices;

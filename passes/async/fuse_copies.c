@@ -15,7 +15,8 @@
 
 #define BARRIER "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"
 
-enum { LONG_ROW = 256 }; // elements: enough to keep a usual group busy
+enum { LONG_ROW = 256 };       // elements: enough to keep a usual group busy
+enum { GUARDED_LIMIT = 4096 }; // on the number and the length of rows that may be skipped
 
 typedef struct {
     Pass *pass;
@@ -127,16 +128,19 @@ static void find_counter(Fusion *fusion)
     fusion->includes_bound = test->op == OP_LE;
 }
 
+// Sums are taken in the counter's own type, as the loop takes them.
 static const char *counter_at(Fusion *fusion, const char *turn)
 {
-    const char *offset = fusion->step == 1 ? turn
-                                           : arena_printf(fusion->arena, "%s * %" G_GINT64_FORMAT,
-                                                          turn, fusion->step);
-    bool from_zero =
-        node_is_zero(fusion->first) && node_skip_implicit(fusion->first)->starts_in_text;
-    return from_zero
-               ? offset
-               : arena_printf(fusion->arena, "%s + %s", operand(fusion, fusion->first), offset);
+    Arena *arena = fusion->arena;
+    const char *type = type_unqualified(arena, fusion->counter->type), *offset = turn;
+    if (fusion->step > 1 && fusion->counter->type->size > 4)
+        offset = arena_printf(arena, "(%s)(%s)", type, turn);
+    if (fusion->step > 1)
+        offset = arena_printf(arena, "%s * %" G_GINT64_FORMAT, offset, fusion->step);
+    const Node *first = node_skip_implicit(fusion->first);
+    if (node_is_zero(first) && first->starts_in_text)
+        return offset;
+    return arena_printf(arena, "(%s)%s + %s", type, operand(fusion, first), offset);
 }
 
 static const char *turn_count(Fusion *fusion)
@@ -285,6 +289,42 @@ static const char *check_rows(Fusion *fusion, Assumptions *assumptions, GPtrArra
     return obstacle;
 }
 
+static bool is_guarded(const Rows *rows, const Copy *copy)
+{
+    FOR_EACH (const Node, statement, rows->statements)
+        if (statement->kind == NODE_IF && node_holds(statement, copy->call))
+            return true;
+    return false;
+}
+
+// The flat form visits the rows that an `if` skips too. Nothing bounds their number or their
+// length, which at the edge of an image is often negative.
+static void bound_skipped_rows(Fusion *fusion, GPtrArray *tests)
+{
+    guint earlier = tests->len;
+    bool has_guard = false;
+    int64_t number;
+    FOR_EACH (const Copy, copy, fusion->rows.copies) {
+        if (!is_guarded(&fusion->rows, copy))
+            continue;
+        has_guard = true;
+        if (!node_constant_value(copy->count, &number) || number < 0 || number > GUARDED_LIMIT)
+            g_ptr_array_add(tests, arena_printf(fusion->arena, "(size_t)%s <= %d",
+                                                operand(fusion, copy->count), GUARDED_LIMIT));
+    }
+    int64_t first;
+    if (has_guard && !(node_constant_value(fusion->first, &first) &&
+                       node_constant_value(fusion->bound, &number) && first >= -GUARDED_LIMIT &&
+                       number >= 0 && number <= GUARDED_LIMIT))
+        g_ptr_array_add(
+            tests, arena_printf(fusion->arena, "(%s) <= %d", turn_count(fusion), GUARDED_LIMIT));
+    // A later wait would repeat the tests, whose values may have changed by then.
+    if (tests->len > earlier && fusion->later_waits->len) {
+        g_ptr_array_set_size(tests, (int)earlier);
+        fusion->counter = NULL;
+    }
+}
+
 static const char *check_element(const Copy *copy)
 {
     const Type *element = copy->destination->type->element;
@@ -405,6 +445,8 @@ static const char *fuse(Fusion *fusion)
     if (span_has_preprocessing((Span){loop->span.source, loop->span.begin, last->span.end}))
         return "a directive lies between the loop and its wait";
 
+    if (fusion->counter)
+        bound_skipped_rows(fusion, tests);
     const char *const *candidates = fusion->counter ? forms : forms + 1;
     const Site *site = pass_site(pass, PASS_FUSE_COPIES, loop, candidates,
                                  has_long_rows(fusion) ? "off" : candidates[0]);

@@ -15,7 +15,7 @@ static const char *rows_header(Rows *rows, bool *counter_stays)
 {
     Draft *draft = rows->copier->draft;
     const char *count = rows->count;
-    const char *type = text(draft, "`int$int$long$short`");
+    const char *type = text(draft, "`int$long`");
     const char *rest = NULL;
     switch (between(draft, 0, 9)) {
     case 0:
