@@ -7,6 +7,10 @@
 
 typedef enum {
     MARK_CHANGED = PASS_COUNT, // below this, the pass of that number changed the kernel
+    MARK_STEP_16,              // a loop was given this step
+    MARK_STEP_32,
+    MARK_STEP_64,
+    MARK_STEP_128,
     MARK_BYTES,
     MARK_COPIES,
     MARK_DAMAGED,

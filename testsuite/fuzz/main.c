@@ -140,12 +140,17 @@ static void print_tally(const gint *marks)
     print_share("repaired by insert-waits", marks[PASS_INSERT_WAITS], marks[MARK_DAMAGED],
                 "damaged");
     print_share("left with a warning", marks[MARK_ONLY_WARNED], marks[MARK_DAMAGED], "damaged");
-    for (PassId pass = PASS_MERGE_EVENTS; pass < PASS_STAGE_LOCAL; pass++) {
+    for (PassId pass = PASS_MERGE_EVENTS; pass < PASS_COUNT; pass++) {
         g_autofree char *what = g_strconcat("changed by ", pass_name(pass), NULL);
         if (pass < PASS_WIDEN_LOADS)
             print_share(what, marks[pass], copies, "with copies");
         else
             print_share(what, marks[pass], bytes, "over bytes");
+    }
+    for (int mark = MARK_STEP_16; mark <= MARK_STEP_128; mark++) {
+        g_autofree char *what =
+            g_strdup_printf("with steps of %d bytes", 16 << (mark - MARK_STEP_16));
+        print_share(what, marks[mark], bytes, "over bytes");
     }
     print_share("seen to take a fast path", marks[MARK_WIDER], bytes, "over bytes");
     print_share("built with other macros too", marks[MARK_OTHER_MACROS], all, "kernels");

@@ -15,7 +15,8 @@ static RewriteResult *rewrite(const Batch *batch, const char *name, const GStrin
                               .text = text->str,
                               .length = text->len,
                               .compiler_options = (const char *const *)options,
-                              .passes = PASSES_DEFAULT,
+                              .passes = PASSES_DEFAULT |
+                                        (batch->family->is_staged ? PASS_BIT(PASS_STAGE_LOCAL) : 0),
                               .assume_padded = batch->family->is_padded,
                               .widen_all = batch->family->widens_all,
                               .choices = (const char *const *)choices};
@@ -44,11 +45,32 @@ static Entry *entry_at(Batch *batch, unsigned line)
     return NULL;
 }
 
+// Only a remark says that an edit was made: a site may be declined after it is offered.
+static void heed_remark(Entry *entry, const char *message)
+{
+    static const char *const patterns[MARK_BYTES] = {
+        [PASS_MERGE_EVENTS] = "^merged",
+        [PASS_FUSE_COPIES] = "^fused",
+        [PASS_WIDEN_COPIES] = "^widened",
+        [PASS_WIDEN_LOADS] = "^(loop|run) widened: [1-9]|^read lowered",
+        [PASS_WIDEN_STORES] = "^(loop|run) widened: .* [1-9][0-9]* written",
+        [PASS_STAGE_LOCAL] = "^loop staged",
+        [MARK_STEP_16] = "^loop widened.* 16 bytes a step",
+        [MARK_STEP_32] = "^loop widened.* 32 bytes a step",
+        [MARK_STEP_64] = "^loop widened.* 64 bytes a step",
+        [MARK_STEP_128] = "^loop widened.* 128 bytes a step",
+    };
+    for (size_t mark = 0; mark < G_N_ELEMENTS(patterns); mark++)
+        entry->marks[mark] |= patterns[mark] && g_regex_match_simple(patterns[mark], message, 0, 0);
+}
+
 static void heed_diagnostic(Batch *batch, const Diagnostic *diagnostic)
 {
     Entry *entry = entry_at(batch, diagnostic->line);
     if (diagnostic->severity == SEVERITY_ERROR)
         batch_fault(batch, entry, "line %u: %s", diagnostic->line, diagnostic->message);
+    else if (diagnostic->severity == SEVERITY_REMARK && entry)
+        heed_remark(entry, diagnostic->message);
     else if (diagnostic->severity != SEVERITY_WARNING)
         return;
     else if (!entry || !entry->marks[MARK_DAMAGED])
@@ -60,9 +82,6 @@ static void heed_diagnostic(Batch *batch, const Diagnostic *diagnostic)
 
 static void mark_changes(Batch *batch, const RewriteResult *result)
 {
-    FOR_EACH (const Site, site, result->sites)
-        if (!g_str_equal(site->choice, "off"))
-            entry_at(batch, site->line)->marks[site->pass] = true;
     FOR_EACH_ENTRY (entry, batch)
         entry->marks[MARK_CHANGED] = !strstr(result->output->str, entry->sample->input->str);
 }

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { KERNEL_SECONDS = 60 };
+enum { KERNEL_SECONDS = 30 };
 
 struct Devices {
     Lab lab; // has only Oclgrind

@@ -54,7 +54,11 @@ static void write_piece(Scope *scope)
     bool is_conditional = chance(draft, 6);
     if (is_conditional)
         line(draft, "%s", varying_condition(draft));
-    line(draft, "`{${${${${$if (n != 1) {$for (int pass = 0; pass < 2; pass++) {`");
+    if (!scope->may_barrier && chance(draft, 8)) // work-items part ways
+        line(draft,
+             "`if (h & 1)$if (get_global_id(0))$for (uint pass = h & 1; pass < 2; pass++)` {");
+    else
+        line(draft, "`{${${${${$if (n != 1) {$for (int pass = 0; pass < 2; pass++) {`");
     int kind = between(draft, 0, 19);
     if (kind < 15)
         write_loop(scope);
@@ -130,11 +134,12 @@ static void declare_streams(Scope *scope, bool as_pointers)
 
 static void add_byte_launch(Draft *draft, const char *length, int a, int b, const char *out)
 {
+    int items = draft->family->is_staged ? 3 : 2;
     add_launch(draft,
-               "global = 2\nlocal = 2\nn = %s\npitch = %d\na = %d\nb = %d\n"
+               "global = %d\nlocal = %d\nn = %s\npitch = %d\na = %d\nb = %d\n"
                "in = random(global * pitch)\nkey = random(global * pitch)\nout = %s\n"
                "totals = random(global)\n",
-               length, PITCH + between(draft, 0, 1) * 5, MARGIN + a, MARGIN + b, out);
+               items, items, length, PITCH + between(draft, 0, 1) * 5, MARGIN + a, MARGIN + b, out);
 }
 
 static void add_byte_launches(Draft *draft)
@@ -142,7 +147,9 @@ static void add_byte_launches(Draft *draft)
     const char *distinct = "random(global * pitch)";
     int a = between(draft, 0, 15);
     int b = between(draft, 0, 15);
-    add_byte_launch(draft, text(draft, "`64$67$96$131$160`"), 0, 0, distinct);
+    add_byte_launch(draft,
+                    text(draft, draft->family->is_staged ? "`131$192$256`" : "`64$67$96$128$160`"),
+                    0, 0, distinct);
     add_byte_launch(draft, text(draft, "`0$1$3$15$17$33$49`"), a, b, distinct);
     if (draft->sample->may_alias)
         add_byte_launch(draft, text(draft, "`36$50$70`"), a, a + b % 4 * (b / 4 - 1), "same(in)");
@@ -153,7 +160,7 @@ void write_byte_kernel(Draft *draft)
     Sample *sample = draft->sample;
     sample->may_be_odd = !draft->family->is_padded;
     sample->may_alias = chance(draft, 88);
-    Scope scope = {.draft = draft, .leave = "goto done;", .is_plain = chance(draft, 50)};
+    Scope scope = {.draft = draft, .leave = "goto done;", .is_plain = chance(draft, 60)};
     scope.may_barrier = !scope.is_plain && chance(draft, 10);
     const char *type = element_type(draft);
     const char *qualifier = !scope.is_plain && chance(draft, 5) ? "volatile " : "";
@@ -164,7 +171,7 @@ void write_byte_kernel(Draft *draft)
     scope.streams[STREAM_OUT] =
         (Stream){text(draft, "__global %s%s", qualifier, type), "dst", NULL};
 
-    bool has_helper = chance(draft, 20);
+    bool has_helper = chance(draft, draft->family->is_staged ? 5 : 20);
     if (has_helper)
         write_helper(scope);
     const char *promise = sample->may_alias ? "" : "restrict ";
@@ -176,6 +183,8 @@ void write_byte_kernel(Draft *draft)
     line(draft, "`int$uint$size_t` id = get_global_id(0);");
     line(draft, "__global uint *sums = totals + id;");
     line(draft, "uint h = id + %du;", between(draft, 1, 9999));
+    if (!scope.may_barrier && chance(draft, 20))
+        line(draft, "`n = max(n - (int)id * 64, 0);$n >>= id;$if (id == 1 && n & 1) return;`");
     declare_streams(&scope, has_helper);
     if (has_helper) {
         line(draft, "h = work@(src, table, dst, sums, n, h);");

@@ -8,12 +8,11 @@ const Family *family_of(unsigned number)
         {"padded", .is_padded = true},
         {"damaged", .is_async = true, .is_faulty = true},
         {"tuned", .is_tuned = true},
-        {.name = "bytes"},
+        {"staged", .is_staged = true},
         {"widen-all", .is_padded = true, .widens_all = true},
-        {"copies", .is_async = true},
+        {"tuned-copies", .is_async = true, .is_tuned = true},
         {.name = "bytes"},
-        {"damaged", .is_async = true, .is_faulty = true},
-        {.name = "bytes"},
+        {"tuned", .is_tuned = true},
     };
     return &families[number / BATCH_SIZE % FAMILY_PERIOD];
 }

@@ -7,7 +7,7 @@
 
 // Kernels whose numbers have the same quotient are of one family, and can share a file.
 enum { BATCH_SIZE = 20 };
-enum { FAMILY_PERIOD = 11 }; // batches, after which the families repeat
+enum { FAMILY_PERIOD = 10 }; // batches, after which the families repeat
 
 typedef struct {
     const char *name;
@@ -16,6 +16,7 @@ typedef struct {
     bool is_padded;  // --assume-padded
     bool widens_all; // --widen=all
     bool is_tuned;   // each site takes a random candidate
+    bool is_staged;  // --enable stage-local
 } Family;
 
 typedef struct {

@@ -3,6 +3,11 @@ extern size_t work_item(void);
 
 #define __kernel
 #define get_global_id(dimension) work_item()
+// A group is one work-item, whose private memory serves as local memory.
+#define __local
+#define get_local_id(dimension) 0
+#define get_local_size(dimension) 1
+#define atomic_max(p, value) (*(p) = max(*(p), value))
 #define barrier(flags) (void)0
 #define mul24(a, b) ((a) * (b))
 #define mad24(a, b, c) ((a) * (b) + (c))
