@@ -25,7 +25,8 @@ struct Assumptions {
     GHashTable *names;    // every token met, from which ## could build another name
     GPtrArray *numbers;   // of MacroEvent: the free numbers met
     Decl *function;       // the one that the guard stands in
-    bool pastes, types_may_vary, tests_code;
+    GPtrArray *type_macros;
+    bool pastes, types_may_vary, spaces_may_vary, tests_code;
 };
 
 static void assume_name(Assumptions *assumptions, const char *name, int time, bool is_direct);
@@ -46,7 +47,8 @@ Assumptions *assumptions_new(Unit *unit, unsigned offset)
                                  .followed = arena_pointer_map(arena),
                                  .pointers = arena_pointer_map(arena),
                                  .names = arena_string_map(arena),
-                                 .numbers = arena_list(arena)};
+                                 .numbers = arena_list(arena),
+                                 .type_macros = arena_list(arena)};
     return assumptions;
 }
 
@@ -187,6 +189,16 @@ static bool is_balanced(const GPtrArray *tokens)
     return depth == 0;
 }
 
+static bool names_space(const MacroEvent *macro, void *unused G_GNUC_UNUSED)
+{
+    FOR_EACH (const char, token, macro->body) {
+        const char *word = token + strspn(token, "_");
+        if (g_str_equal(word, "global") || g_str_equal(word, "constant"))
+            return true;
+    }
+    return false;
+}
+
 static void assume_spelling(Assumptions *assumptions, const MacroEvent *macro)
 {
     Arena *arena = assumptions->arena;
@@ -201,8 +213,12 @@ static void assume_spelling(Assumptions *assumptions, const MacroEvent *macro)
              arena_printf(arena, "CLRW_SAME((%s), (%s))", use, macro->text));
     assumptions->tests_code |=
         macro->parameters || !macro->body->len || strpbrk(macro->text, "[;=");
-    assumptions->types_may_vary |=
-        !macro->parameters && macro->body->len && !macro_is_number(macro);
+    if (macro->parameters || macro_is_number(macro))
+        return;
+    assumptions->types_may_vary |= macro->body->len > 0;
+    assumptions->spaces_may_vary |=
+        macro_reaches(assumptions->unit, macro->name, names_space, NULL);
+    g_ptr_array_add(assumptions->type_macros, (void *)macro->name);
 }
 
 // Pins the conditionals that chose among a macro's definitions. Fails if a test of the macro
@@ -294,9 +310,18 @@ static void assume_place(Assumptions *assumptions, Span span)
     assume_branch(assumptions, branch ? branch : source_includer(span.source));
 }
 
+static bool has_bound(const Type *type)
+{
+    return type &&
+           (type->kind == TYPE_ARRAY || (type->kind == TYPE_POINTER && has_bound(type->element)));
+}
+
 static void assume_references(Assumptions *assumptions, const Node *root)
 {
     FOR_EACH_NODE (node, (Node *)root) {
+        // A number in `(T (*)[N])` is no node, so nothing else would notice that it changed.
+        if (node->kind == NODE_CAST && has_bound(node->type))
+            assume_text(assumptions, node->span, false);
         if (node->decl && node->kind != NODE_BLOCK && node->kind != NODE_DEFINE)
             assume_decl(assumptions, node->decl);
     }
@@ -335,6 +360,19 @@ static void assume_decl(Assumptions *assumptions, Decl *decl)
         assume_text(assumptions, span, false);
     if (decl->kind == DECL_FUNCTION && function_body(decl))
         assume_references(assumptions, function_body(decl));
+}
+
+// The operand of typeof is not in the tree, so any variable that was named may be one.
+static void assume_typeof_operands(Assumptions *assumptions)
+{
+    GHashTable *names = assumptions->names;
+    if (!g_hash_table_contains(names, "__typeof__") && !g_hash_table_contains(names, "__typeof"))
+        return;
+    const GPtrArray *lists[] = {assumptions->function->locals, assumptions->function->parameters};
+    for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)
+        for (guint i = lists[list]->len; i-- > 0;)
+            if (g_hash_table_contains(names, ((Decl *)lists[list]->pdata[i])->name))
+                assume_decl(assumptions, lists[list]->pdata[i]);
 }
 
 // A skipped branch earlier in the function could declare, or take the address of, a variable that
@@ -480,13 +518,18 @@ static void assume_pasted(Assumptions *assumptions)
 Guard assumptions_guard(Assumptions *assumptions)
 {
     Arena *arena = assumptions->arena;
-    if (assumptions->function)
+    if (assumptions->function) {
+        assume_typeof_operands(assumptions);
         assume_surroundings(assumptions);
+    }
     if (assumptions->pastes)
         assume_pasted(assumptions);
     if (assumptions->obstacle)
         return (Guard){.obstacle = assumptions->obstacle};
-    Guard guard = {.tests = arena_list(arena), .types_may_vary = assumptions->types_may_vary};
+    Guard guard = {.tests = arena_list(arena),
+                   .types_may_vary = assumptions->types_may_vary,
+                   .spaces_may_vary = assumptions->spaces_may_vary,
+                   .type_macros = assumptions->type_macros};
     FOR_EACH (const MacroEvent, number, assumptions->numbers) {
         if (!g_hash_table_contains(
                 assumptions->visited,
@@ -500,4 +543,23 @@ Guard assumptions_guard(Assumptions *assumptions)
         guard.branches = arena_join(arena, " && ", assumptions->branches);
     guard.tests_code = assumptions->tests_code;
     return guard;
+}
+
+static bool may_be_listed(const MacroEvent *macro, void *names)
+{
+    return g_ptr_array_find_with_equal_func(names, macro->name, g_str_equal, NULL) ||
+           g_ptr_array_find_with_equal_func(macro->body, "##", g_str_equal, NULL);
+}
+
+bool guard_types_shape(const Guard *guard, const GPtrArray *spans)
+{
+    if (!guard->type_macros || !guard->type_macros->len)
+        return false;
+    FOR_EACH (const Span, span, spans) {
+        FOR_EACH_TOKEN (token, *span) {
+            if (macro_reaches(span->source->unit, token->text, may_be_listed, guard->type_macros))
+                return true;
+        }
+    }
+    return false;
 }

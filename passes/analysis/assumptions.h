@@ -37,11 +37,15 @@ typedef struct {
     const char *condition; // for #if; NULL if there is nothing to test
     GPtrArray *tests;      // of char *: constant C expressions, which need HELPER_MACRO_TESTS
     // For a rewrite that holds whatever numbers and type names the host's macros are:
-    const char *branches; // the part of `condition` that remains
-    bool tests_code;      // some of the `tests` are about more than those
-    bool types_may_vary;  // code behind `tests` must compile even if its types are others
+    const char *branches;   // the part of `condition` that remains
+    bool tests_code;        // some of the `tests` are about more than those
+    bool types_may_vary;    // code behind `tests` must compile even if its types are others
+    bool spaces_may_vary;   // or its address spaces
+    GPtrArray *type_macros; // of char *: the macros that could make them others
 } Guard;
 
 Guard assumptions_guard(Assumptions *assumptions);
+// Whether one of the guard's type macros may take part in expanding any of these Spans.
+bool guard_types_shape(const Guard *guard, const GPtrArray *spans);
 
 #endif

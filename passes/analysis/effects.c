@@ -65,6 +65,19 @@ BuiltinKind builtin_kind(const Node *call)
                                                                        : BUILTIN_PURE;
 }
 
+const Node *builtin_argument(const Node *argument)
+{
+    const Type *type = argument->type;
+    if (!argument->parent->decl->is_builtin || argument->kind != NODE_CONVERT ||
+        type->kind != TYPE_POINTER || type->element->space != SPACE_GENERIC)
+        return argument;
+    const Type *from = argument->kids[0]->type;
+    bool is_same = from->kind == TYPE_POINTER && from->element->size == type->element->size &&
+                   from->element->is_signed == type->element->is_signed &&
+                   !from->element->is_volatile;
+    return is_same ? argument->kids[0] : argument;
+}
+
 // The parent that uses this object, or the member or lanes of it that are named.
 static const Node *user_of(const Node *object)
 {

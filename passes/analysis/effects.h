@@ -22,6 +22,8 @@ typedef enum {
 } BuiltinKind;
 
 BuiltinKind builtin_kind(const Node *call);
+// An argument of a call; for a built-in, as it was before it became a generic pointer.
+const Node *builtin_argument(const Node *argument);
 
 #define SPACE_BIT(space) (1U << (space))
 // The spaces that a pointer to this space may reach.

@@ -282,15 +282,18 @@ static Tracer tracer_new(Arena *arena)
                     .entry_atoms = arena_pointer_map(arena),
                     .address_atoms = arena_pointer_map(arena),
                     .expression_atoms = arena_list(arena),
-                    .stored = arena_pointer_map(arena)};
+                    .stored = arena_pointer_map(arena),
+                    .defined = arena_string_map(arena)};
 }
 
 static void note_stores(Tracer *tracer, const Node *root)
 {
     tracer->writes |= node_effects(root).writes;
     FOR_EACH_NODE (node, (Node *)root) {
-        if (node->kind == NODE_DEFINE)
+        if (node->kind == NODE_DEFINE) {
             g_hash_table_add(tracer->stored, node->decl);
+            g_hash_table_add(tracer->defined, (void *)node->decl->name);
+        }
         if (node->kind == NODE_ASSIGN || node->kind == NODE_INCREMENT)
             g_hash_table_add(tracer->stored, node_container(node->kids[0]));
     }

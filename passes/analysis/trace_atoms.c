@@ -1,4 +1,5 @@
 // Values that are not sums: atoms for what stays the same, ranges for what does not.
+#include "passes/analysis/macros.h"
 #include "passes/analysis/tracer.h"
 
 bool value_is_steady(const Linear *value)
@@ -105,10 +106,35 @@ static bool same_bindings(const GPtrArray *a, const GPtrArray *b)
     return true;
 }
 
+static bool names_any(const MacroEvent *macro, void *names)
+{
+    FOR_EACH (const char, token, macro->body) {
+        if (g_hash_table_contains(names, token))
+            return true;
+    }
+    return false;
+}
+
+// The operand of sizeof is not in the tree, so its text must tell.
+static bool may_measure_local(const Tracer *tracer, const Node *size)
+{
+    Span span;
+    if (!node_written_span(size, &span))
+        span = size->span;
+    FOR_EACH_TOKEN (token, span) {
+        if (g_hash_table_contains(tracer->defined, token->text) ||
+            macro_reaches(span.source->unit, token->text, names_any, tracer->defined))
+            return true;
+    }
+    return false;
+}
+
 // NULL if a variable's value cannot be spelled where the region starts.
 static GPtrArray *find_bindings(Tracer *tracer, const Node *root, GPtrArray *bindings)
 {
     FOR_EACH_NODE (node, (Node *)root) {
+        if (node->kind == NODE_SIZEOF && may_measure_local(tracer, node))
+            return NULL;
         if (node->kind != NODE_VARIABLE || !g_hash_table_contains(tracer->stored, node->decl))
             continue;
         const Linear *value =

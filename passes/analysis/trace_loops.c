@@ -169,6 +169,20 @@ static bool orient_limit(const Loop *loop, Limit *limit)
     return rise >= 0 && fall <= 0 && limit->step > 0;
 }
 
+// The turn was traced as if this test passed. What follows it cannot be evaluated on spec after
+// all.
+static void doubt_atoms(const Loop *loop, const Node *exit)
+{
+    const Node *condition = loop->node->kids[LOOP_CONDITION];
+    FOR_EACH (Atom, atom, loop->tracer->expression_atoms) {
+        bool is_earlier =
+            node_holds(exit, atom->node) ||
+            (node_holds(condition, atom->node) && atom->node->span.end <= exit->span.begin);
+        if (node_holds(loop->node, atom->node) && !is_earlier)
+            atom->may_trap = node_may_trap(atom->node);
+    }
+}
+
 // Keeps the tests that count turns. The first other one is a way out, after which nothing is
 // certain.
 static void find_limits(Loop *loop)
@@ -178,6 +192,7 @@ static void find_limits(Loop *loop)
         if (orient_limit(loop, limit))
             continue;
         loop->exit = limit->test;
+        doubt_atoms(loop, limit->test);
         for (guint i = limit->accesses; i < accesses->len; i++)
             ((Access *)accesses->pdata[i])->is_certain = false;
         g_ptr_array_set_size(loop->limits, (int)limit_index);

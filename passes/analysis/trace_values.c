@@ -37,6 +37,8 @@ static bool is_traced_space(Space space)
 
 static void record(Tracer *tracer, Access access, Roots roots)
 {
+    if (!tracer->state) // never reached
+        return;
     access.roots = outer_roots(tracer, roots, tracer->frame);
     access.is_certain = tracer_is_certain(tracer);
     access.in_helper = tracer->calls > 0;
@@ -144,7 +146,7 @@ static bool stays_unchanged(const Tracer *tracer, const Node *object)
     // Through a pointer, this may be a variable that the region stores to by name.
     Roots roots = object_roots(object);
     FOR_EACH (const Decl, root, roots.decls) {
-        if (root->type->kind != TYPE_POINTER && g_hash_table_contains(tracer->stored, root))
+        if (root->is_address_taken && g_hash_table_contains(tracer->stored, root))
             return false;
     }
     return !roots.is_unknown || !(spaces & SPACE_BIT(SPACE_PRIVATE));
@@ -268,13 +270,15 @@ static void record_builtin(Tracer *tracer, const Node *call, BuiltinKind kind,
     int64_t lanes = MAX(g_ascii_strtoll(digits, NULL, 10), 1);
     if (lanes == 3 && strstr(name, "a_half"))
         lanes = 4;
-    FOR_EACH_KID (pointer, call) {
+    FOR_EACH_KID (argument, call) {
+        const Node *pointer = builtin_argument(argument);
         if (pointer->type->kind != TYPE_POINTER || !is_traced_space(pointer->type->element->space))
             continue;
         const Type *element = pointer->type->element;
-        const Linear *address = arguments[pointer->position];
+        const Linear *address = arguments[argument->position];
         if (name[0] == 'v') // vloadN(offset, p) and vstoreN(data, offset, p)
-            address = moved(tracer, address, element, arguments[pointer->position - 1], (int)lanes);
+            address =
+                moved(tracer, address, element, arguments[argument->position - 1], (int)lanes);
         record(tracer,
                (Access){.node = call,
                         .type = element,
@@ -290,7 +294,7 @@ static const Linear *trace_call(Tracer *tracer, const Node *call)
 {
     const Linear **arguments = ARENA_ARRAY(tracer->arena, const Linear *, call->kid_count);
     FOR_EACH_KID (argument, call)
-        arguments[argument->position] = trace_value(tracer, argument);
+        arguments[argument->position] = trace_value(tracer, builtin_argument(argument));
     BuiltinKind kind = builtin_kind(call);
     const Linear *value = NULL;
     bool is_function_of_arguments = kind == BUILTIN_PURE || kind == BUILTIN_WORK_ITEM;

@@ -34,8 +34,9 @@ typedef struct {
     GHashTable *entry_atoms; // Decl -> Atom
     GHashTable *address_atoms;
     GPtrArray *expression_atoms;
-    GHashTable *stored; // the variables that the region stores to or defines
-    unsigned writes;    // the spaces that it writes through pointers
+    GHashTable *stored;  // the variables that the region stores to or defines
+    GHashTable *defined; // the names of those that it defines
+    unsigned writes;     // the spaces that it writes through pointers
 } Tracer;
 
 Atom *tracer_atom(Tracer *tracer, AtomKind kind, Decl *decl, const Node *node, const Type *type);

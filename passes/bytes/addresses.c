@@ -34,7 +34,8 @@ static void bind_variables(FastPath *path, Speller *speller, const Atom *atom)
             if (node->kind != NODE_VARIABLE || node->decl != binding->decl)
                 continue;
             bool is_pointer = node->type->kind == TYPE_POINTER;
-            speller->spelled_out |= is_pointer; // its type is no longer the user's text
+            if (is_pointer) // its type is no longer the user's text
+                speller_note_expansion(speller, &node->decl->span);
             g_hash_table_insert(
                 speller->replaced, node,
                 arena_printf(path->arena, "((%s)%s(%s))", type_unqualified(path->arena, node->type),
@@ -60,8 +61,8 @@ static const char *spell_atom(FastPath *path, const Atom *atom)
     } else {
         text = spell_operand(&speller, atom->node);
     }
-    path->speller.spelled_out |= speller.spelled_out && !node_is_free_number(atom->node);
-    path->speller.stuck = speller.stuck ? speller.stuck : path->speller.stuck;
+    if (!node_is_free_number(atom->node))
+        speller_absorb(&path->speller, &speller);
     return text;
 }
 
@@ -100,7 +101,10 @@ const char *spell_number(FastPath *path, const Linear *value)
 const char *spell_address(FastPath *path, const char *pointer_type, const Linear *address)
 {
     const Atom *root = address_root(address);
-    const char *start = arena_printf(path->arena, "(%s)%s", pointer_type, spell_atom(path, root));
+    // No cast of a pointer may change its address space, even in code that never runs.
+    const char *start =
+        arena_printf(path->arena, "(%s)%s%s", pointer_type,
+                     path->guard.spaces_may_vary ? "(size_t)" : "", spell_atom(path, root));
     const char *offset = spell_sum(path, address, root);
     if (g_str_equal(offset, "0"))
         return start;

@@ -79,6 +79,17 @@ bool stream_is_shared(const Stream *stream)
     return spread.has_stride && !spread.stride;
 }
 
+Pace half_pace(const Plan *plan, Pace pace)
+{
+    Pace half = pace;
+    half.step /= 2;
+    FOR_EACH (const Stream, stream, plan->streams) {
+        if (half.step * stream->stride < 16)
+            return pace;
+    }
+    return half;
+}
+
 int preferred_step_bytes(const Plan *plan)
 {
     // What keeps a typical kernel within 32 registers.

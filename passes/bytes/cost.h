@@ -21,6 +21,8 @@ bool stream_is_dense(const Stream *stream, Pace pace);
 bool plan_is_dense(const Plan *plan, Pace pace);
 // Whether neighbouring work-items seem to access the same bytes.
 bool stream_is_shared(const Stream *stream);
+// Half the step of a dense plan, if that leaves each stream 16 bytes.
+Pace half_pace(const Plan *plan, Pace pace);
 int preferred_step_bytes(const Plan *plan);
 
 #endif

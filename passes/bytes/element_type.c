@@ -4,19 +4,32 @@
 
 static const char *type_witness(FastPath *path, const Node *pointer);
 
-// An expression, valid before the region, with the type of this object.
+static bool is_declared_later(const FastPath *path, const Decl *variable)
+{
+    const Atom *counter = path->plan->trace->counter;
+    return variable->definition &&
+           (counter ? node_holds(counter->node->kids[LOOP_BODY], variable->definition)
+                    : span_holds(path->span, variable->span));
+}
+
+static const char *first_element(FastPath *path, const char *pointer)
+{
+    return pointer ? arena_printf(path->arena, "%s[0]", pointer) : NULL;
+}
+
+// An expression, valid before the region, with the type of this object; or NULL.
 static const char *object_witness(FastPath *path, const Node *object)
 {
     object = node_skip_parens(object);
     if (object->kind == NODE_VARIABLE)
-        return object->decl->name;
+        return is_declared_later(path, object->decl) ? NULL : object->decl->name;
     const Node *base = object->kids[0];
-    if (object->kind == NODE_MEMBER)
-        return arena_printf(path->arena, "%s%s%s",
-                            object->op == OP_ARROW ? type_witness(path, base)
-                                                   : object_witness(path, base),
-                            operator_text(object->op), object->field->name);
-    return arena_printf(path->arena, "%s[0]", type_witness(path, base));
+    if (object->kind != NODE_MEMBER)
+        return first_element(path, type_witness(path, base));
+    const char *record = (object->op == OP_ARROW ? type_witness : object_witness)(path, base);
+    return record ? arena_printf(path->arena, "%s%s%s", record, operator_text(object->op),
+                                 object->field->name)
+                  : NULL;
 }
 
 // "(T *)0" from the tokens of a type that ends in `*`.
@@ -33,7 +46,7 @@ static const char *null_of(FastPath *path, Span type)
 static const char *type_witness(FastPath *path, const Node *pointer)
 {
     Decl *variable = node_variable(pointer);
-    if (variable && variable->definition && span_holds(path->span, variable->span)) {
+    if (variable && is_declared_later(path, variable)) {
         const Node *declaration = variable->definition->parent;
         if (declaration->kid_count == 1 && node_is_exact(declaration) &&
             !source_invocation_at(variable->span.source, variable->name_span.begin))
@@ -49,7 +62,8 @@ static const char *type_witness(FastPath *path, const Node *pointer)
     } else if (pointer->kind == NODE_LOAD || pointer->kind == NODE_DECAY) {
         return object_witness(path, pointer->kids[0]);
     } else if (pointer->kind == NODE_ADDRESS) {
-        return arena_printf(path->arena, "(&%s)", object_witness(path, pointer->kids[0]));
+        const char *object = object_witness(path, pointer->kids[0]);
+        return object ? arena_printf(path->arena, "(&%s)", object) : NULL;
     } else if (pointer->kind == NODE_VARIABLE) {
         return pointer->decl->name;
     } else if (pointer->kind != NODE_CALL) {
@@ -58,8 +72,19 @@ static const char *type_witness(FastPath *path, const Node *pointer)
                 return type_witness(path, kid);
         }
     }
-    path->obstacle = "its element type depends on a macro, and cannot be named here";
-    return "";
+    return NULL;
+}
+
+// The access itself, if it names no variable that comes later.
+static const char *own_witness(FastPath *path, const Node *access)
+{
+    FOR_EACH_NODE (node, (Node *)access) {
+        if (node->kind == NODE_VARIABLE && is_declared_later(path, node->decl))
+            return NULL;
+    }
+    Speller plain = speller_new(path->pass->unit);
+    const char *text = spell(&plain, access);
+    return plain.spelled_out || access->kind == NODE_CALL ? NULL : text;
 }
 
 const char *element_type(FastPath *path, const Access *access)
@@ -67,10 +92,15 @@ const char *element_type(FastPath *path, const Access *access)
     if (!path->guard.types_may_vary)
         return access->type->is_signed ? "char" : "uchar";
     const Node *node = access->node;
-    const char *element = node->kind == NODE_CALL
-                              ? arena_printf(path->arena, "%s[0]",
-                                             type_witness(path, node->kids[node->kid_count - 1]))
-                              : object_witness(path, node);
+    const char *element =
+        node->kind == NODE_CALL
+            ? first_element(path, type_witness(path, node->kids[node->kid_count - 1]))
+            : object_witness(path, node);
+    element = element ? element : own_witness(path, node);
+    if (!element) {
+        path->obstacle = "its element type depends on a macro, and cannot be named here";
+        return "uchar";
+    }
     // The comma drops the address space.
     return arena_printf(path->arena, "__typeof__((void)0, %s)", element);
 }

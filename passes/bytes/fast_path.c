@@ -86,7 +86,7 @@ bool fast_path_finish(FastPath *path)
 {
     if (path->speller.stuck && !path->obstacle)
         path->obstacle = "it is in a macro whose expansion cannot be spelled out";
-    if (path->speller.spelled_out && path->guard.types_may_vary && !path->obstacle)
+    if (!path->obstacle && guard_types_shape(&path->guard, path->speller.expansions))
         path->obstacle = "it is in a macro, whose expansion would not compile with other -D types";
     return !path->obstacle;
 }

@@ -13,8 +13,7 @@ static const char *spell_rest(WideLoop *loop)
     if (loop->node->kids[LOOP_INIT])
         g_hash_table_insert(plain.replaced, loop->node->kids[LOOP_INIT], ";");
     const char *text = spell(&plain, loop->node);
-    loop->path->speller.spelled_out |= plain.spelled_out;
-    loop->path->speller.stuck = plain.stuck ? plain.stuck : loop->path->speller.stuck;
+    speller_absorb(&loop->path->speller, &plain);
     return text;
 }
 
@@ -99,8 +98,7 @@ static bool edit_by_copy(WideLoop *loop, const Node *statement)
     else
         lines_add(&copy, "{");
     lines_add_code(&copy, 0, spell(&plain, statement));
-    path->speller.spelled_out = true;
-    path->speller.stuck = plain.stuck ? plain.stuck : path->speller.stuck;
+    speller_absorb(&path->speller, &plain);
     if (!fast_path_finish(path))
         return false;
     edit_alternative(path, statement, statement, &copy, path->guard.tests->len > 0);

@@ -144,9 +144,7 @@ static void add_tiers(WideLoop *loop, Pace pace)
     lines_add(&loop->lines, "#pragma unroll\nfor (int %s = 0; %s < 2; %s++) {", whole, whole,
               whole);
     lines_add(&loop->lines, "if (%s != %s)\n%scontinue;", whole, fits, loop->lines.level);
-    add_steps(loop,
-              &(Tiers){pace, loop_pace(path->plan, loop->step_bytes / (getenv("X_FULL") ? 1 : 2)),
-                       whole});
+    add_steps(loop, &(Tiers){pace, getenv("X_FULL") ? pace : half_pace(path->plan, pace), whole});
     lines_add(&loop->lines, "}");
 }
 

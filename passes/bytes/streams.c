@@ -37,10 +37,15 @@ Extent linear_extent(const Plan *plan, const Linear *value)
 
 const Atom *address_root(const Linear *address)
 {
-    for (int i = 0; address && i < address->count; i++)
-        if (address->terms[i].atom->type->kind == TYPE_POINTER && address->terms[i].scale == 1)
-            return address->terms[i].atom;
-    return NULL;
+    const Atom *root = NULL;
+    for (int i = 0; address && i < address->count; i++) {
+        if (address->terms[i].atom->type->kind != TYPE_POINTER)
+            continue;
+        if (root || address->terms[i].scale != 1)
+            return NULL;
+        root = address->terms[i].atom;
+    }
+    return root;
 }
 
 bool access_is_byte(const Access *access)
@@ -87,6 +92,16 @@ static bool is_regular(const Plan *plan, const Access *access)
     const Atom *root = address_root(address);
     return linear_is_exact(address) && root && root->kind != ATOM_ADDRESS &&
            linear_extent(plan, address).low && linear_extent(plan, address).width <= OFFSET_LIMIT;
+}
+
+// There, a loop's variables may belong to either turn, so they cannot index a private copy.
+static bool is_between_turns(const Plan *plan, const Access *access)
+{
+    for (const Node *part = access->node; part->parent; part = part->parent)
+        if (g_hash_table_contains(plan->trace->loops, part->parent) &&
+            part->position == (part->parent->kind == NODE_DO ? LOOP_CONDITION : LOOP_STEP))
+            return true;
+    return false;
 }
 
 static void add_offsets(const Plan *plan, GArray *offsets, const Access *access, int term,
@@ -217,6 +232,8 @@ static const char *add_loop_streams(Plan *plan, const Family *family)
     int64_t stride = ABS(family->stride);
     if (stride > LONGEST_STRIDE)
         return "its turns are too many bytes apart";
+    if (!offsets->len && plan->shape == SHAPE_SEARCH && !family->stores)
+        return "a test may end the loop, or skip the read, so a wide load could leave the buffer";
     if (!offsets->len)
         return family->stores
                    ? "the store is not certain to happen, and a wide store would change a "
@@ -273,6 +290,10 @@ Plan *plan_streams(Arena *arena, const Trace *trace, Shape shape, bool is_padded
             if (shape != SHAPE_RUN)
                 decline(plan, access->node,
                         "its addresses do not move by a constant number of bytes");
+            continue;
+        }
+        if (is_between_turns(plan, access)) {
+            decline(plan, access->node, "this access is in the loop's header, after the body");
             continue;
         }
         if (access->reads && loads)

@@ -66,11 +66,26 @@ static const char *spell_range(FastPath *path, const Linear *range)
                         spell_over_turns(path, extent.width, extent.rise + extent.fall));
 }
 
+static bool value_may_trap(const Linear *value)
+{
+    for (int i = 0; i < value->count; i++) {
+        const Atom *atom = value->terms[i].atom;
+        if (atom->bindings && (atom->bindings->len || atom->reads->len ||
+                               (!atom->has_likely && node_may_trap(atom->node))))
+            return true;
+    }
+    return false;
+}
+
 GPtrArray *fast_path_value_tests(FastPath *path)
 {
     GPtrArray *tests = arena_list(path->arena);
-    for (const Proviso *proviso = path->plan->provisos->provisos; proviso; proviso = proviso->next)
-        add_proviso(path, tests, proviso);
+    // Those that read memory come last: the others may be what makes the read certain.
+    for (int traps = 0; traps <= 1; traps++)
+        for (const Proviso *proviso = path->plan->provisos->provisos; proviso;
+             proviso = proviso->next)
+            if (value_may_trap(proviso->value) == traps)
+                add_proviso(path, tests, proviso);
     FOR_EACH (const Separation, separation, path->plan->separations) {
         const char *first = spell_range(path, separation->a);
         g_ptr_array_add(tests, arena_printf(path->arena, "clrw_apart(%s, %s)", first,

@@ -16,7 +16,7 @@ static bool is_byte_access(const Node *node)
         BuiltinKind kind = builtin_kind(node);
         if (kind != BUILTIN_LOAD && kind != BUILTIN_STORE)
             return false;
-        type = node->kids[node->kid_count - 1]->type->element;
+        type = builtin_argument(node->kids[node->kid_count - 1])->type->element;
     } else if ((node->kind != NODE_SUBSCRIPT && node->kind != NODE_DEREF &&
                 node->kind != NODE_MEMBER) ||
                !type_is_byte(type) || (!object_is_read(node) && !object_is_written(node)) ||

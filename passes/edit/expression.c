@@ -27,7 +27,23 @@ Speller speller_new(Unit *unit)
 {
     return (Speller){.unit = unit,
                      .replaced = arena_pointer_map(unit->arena),
-                     .unrolled = arena_pointer_map(unit->arena)};
+                     .unrolled = arena_pointer_map(unit->arena),
+                     .expansions = arena_list(unit->arena)};
+}
+
+void speller_note_expansion(Speller *speller, const Span *span)
+{
+    GPtrArray *known = speller->expansions;
+    if (!known->len || !span_holds(*(const Span *)known->pdata[known->len - 1], *span))
+        g_ptr_array_add(known, (void *)span);
+    speller->spelled_out = true;
+}
+
+void speller_absorb(Speller *speller, const Speller *other)
+{
+    FOR_EACH (const Span, span, other->expansions)
+        speller_note_expansion(speller, span);
+    speller->stuck = other->stuck ? other->stuck : speller->stuck;
 }
 
 static void put(Writer *writer, const char *text)
@@ -300,6 +316,9 @@ static void write_node(Writer *writer, const Node *node)
 {
     const char *replacement = g_hash_table_lookup(writer->speller->replaced, node);
     if (replacement) {
+        const GString *text = writer->text; // as in `return*p`
+        if (text->len && g_ascii_isalpha(text->str[text->len - 1]) && g_ascii_isalpha(*replacement))
+            put(writer, " ");
         put(writer, replacement);
         return;
     }
@@ -316,7 +335,7 @@ static void write_node(Writer *writer, const Node *node)
         write_text(writer, span, splices);
         return;
     }
-    writer->speller->spelled_out = true;
+    speller_note_expansion(writer->speller, &node->span);
     if (!write_structure(writer, node))
         writer->speller->stuck = node;
 }

@@ -83,6 +83,8 @@ bool node_equal(const Node *a, const Node *b)
         return false;
     if ((a->kind == NODE_INTEGER || a->kind == NODE_FLOAT) && !same_origin(a, b))
         return false;
+    if (a->kind == NODE_SIZEOF && !(a->starts_in_text ? same_text(a, b) : same_origin(a, b)))
+        return false;
     if (a->kind == NODE_CAST && !g_str_equal(a->type->spelling, b->type->spelling))
         return false;
     if ((a->kind == NODE_LANES || a->kind == NODE_STRING || a->kind == NODE_OTHER) &&

@@ -1,0 +1,13 @@
+[count]
+global = 4
+local = 4
+n = 256
+in = random(global * n)
+out = zeros(global * n)
+
+[edges]
+global = 5
+local = 5
+n = 0 | 3 | 37 | 67
+in = random(global * n)
+out = zeros(global * n)
