@@ -8,6 +8,7 @@ enum {
     UNROLLED_COST = 3000, // what a step's turns may add up to, in nodes
     HEAVY_TURN = 600,     // a byte: arithmetic, not loads, sets the pace
     LEAST_BYTES = 32,
+    LEAST_UNALIGNED_BYTES = 48, // to load; stores gain from the start
     WIDEST_STEP = 128,
 };
 
@@ -55,6 +56,10 @@ Pace loop_pace(const Plan *plan, int bytes)
         pace.least = MAX(pace.least, (int)stream->span / stride + 1);
     }
     pace.least = (pace.least + pace.granule - 1) / pace.granule * pace.granule;
+    bool loads_only = true;
+    FOR_EACH (const Stream, stream, plan->streams)
+        loads_only &= !stream->stores;
+    pace.least_unaligned = MAX(pace.least, loads_only && widest == 1 ? LEAST_UNALIGNED_BYTES : 0);
     return pace;
 }
 
@@ -79,21 +84,33 @@ bool stream_is_shared(const Stream *stream)
     return spread.has_stride && !spread.stride;
 }
 
-Pace half_pace(const Plan *plan, Pace pace)
+Pace unaligned_pace(const Plan *plan, Pace pace)
 {
     Pace half = pace;
     half.step /= 2;
+    int64_t bytes = 0;
     FOR_EACH (const Stream, stream, plan->streams) {
         if (half.step * stream->stride < 16)
             return pace;
+        bytes += pace.step * stream->stride;
     }
-    return half;
+    // Where the aligned step is past 32 registers already, there is nothing left to save.
+    return plan->streams->len > 1 && bytes > 64 ? pace : half;
+}
+
+static bool has_one_stream_only(const Plan *plan)
+{
+    FOR_EACH (const Access, access, plan->trace->accesses) {
+        if (!stream_has(plan->streams->pdata[0], access))
+            return false;
+    }
+    return plan->streams->len == 1;
 }
 
 int preferred_step_bytes(const Plan *plan)
 {
     // What keeps a typical kernel within 32 registers.
-    int bytes = plan->streams->len == 1 && plan_is_dense(plan, loop_pace(plan, 64)) ? 64 : 32;
+    int bytes = has_one_stream_only(plan) && plan_is_dense(plan, loop_pace(plan, 64)) ? 64 : 32;
     while (bytes > 16 && loop_pace(plan, bytes).step * plan->trace->cost > UNROLLED_COST)
         bytes /= 2;
     return bytes;

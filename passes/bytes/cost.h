@@ -9,9 +9,10 @@ void drop_unprofitable(Plan *plan);
 
 // How a loop's fast path is cut up, in turns.
 typedef struct {
-    int step;    // loaded and stored at once
-    int granule; // run without a test of how many are left
-    int least;   // below this, the original loop is as fast
+    int step;            // loaded and stored at once
+    int granule;         // run without a test of how many are left
+    int least;           // below this, the original loop is as fast
+    int least_unaligned; // and below this, unless the count is just `least`
 } Pace;
 
 // `bytes` is what the widest stream moves in a step.
@@ -21,8 +22,8 @@ bool stream_is_dense(const Stream *stream, Pace pace);
 bool plan_is_dense(const Plan *plan, Pace pace);
 // Whether neighbouring work-items seem to access the same bytes.
 bool stream_is_shared(const Stream *stream);
-// Half the step of a dense plan, if that leaves each stream 16 bytes.
-Pace half_pace(const Plan *plan, Pace pace);
+// For the launches of a dense plan that need shifts.
+Pace unaligned_pace(const Plan *plan, Pace pace);
 int preferred_step_bytes(const Plan *plan);
 
 #endif

@@ -4,7 +4,7 @@
 #define PASSES_BYTES_FAST_PATH_H
 
 #include "passes/analysis/assumptions.h"
-#include "passes/bytes/plan.h"
+#include "passes/bytes/cost.h"
 #include "passes/edit/expression.h"
 #include "passes/edit/layout.h"
 #include "passes/pass.h"
@@ -44,8 +44,10 @@ void lines_add_tests(Lines *lines, const char *open, const GPtrArray *tests, con
 
 // The number of turns that the loop's limits allow, or NULL if it has none.
 const char *spell_turns(FastPath *path);
-// Adds the tests that set `count` to a multiple of `granule`, and pass if that is at least `least`.
-void add_count_tests(FastPath *path, GPtrArray *tests, int least, int granule);
+// Adds cheap tests that fail if the first limit allows too few turns to pay. After spell_turns().
+void add_length_tests(FastPath *path, GPtrArray *tests, Pace pace);
+// Adds those, and one that sets `count` to a multiple of the granule.
+void add_count_tests(FastPath *path, GPtrArray *tests, Pace pace);
 // The lowest address of a stream on the current turn.
 const char *spell_start(FastPath *path, const Window *window);
 const char *element_type(FastPath *path, const Access *access);

@@ -17,25 +17,23 @@ static const char *spell_rest(WideLoop *loop)
     return text;
 }
 
-// What goes before the original loop. A counted loop finishes its own last turns: were the original
-// to take them, its start would be unknown, and short loops would compile to slower code.
+// What goes before the original loop. One behind a test finishes its own last turns: were the
+// original to take them, its start would be unknown, and short loops would compile to slower code.
 static void add_fast_loop(WideLoop *loop)
 {
     Lines *lines = &loop->lines;
     GPtrArray *tests = fast_path_value_tests(loop->path);
-    if (loop->path->plan->shape == SHAPE_LOOP) {
-        if (loop->stage)
-            add_staged(loop, tests);
+    int depth = lines->depth;
+    if (loop->stage)
+        add_staged(loop, tests);
+    if (loop->path->plan->shape == SHAPE_LOOP)
         add_counted(loop, tests);
+    else
+        add_search(loop, tests);
+    if (lines->depth > depth) {
         lines_add(lines, "#pragma unroll 1");
         lines_add_code(lines, 0, spell_rest(loop));
         lines_add(lines, "} else");
-    } else if (loop->macro_tests->len) {
-        lines_add_tests(lines, "if (", loop->macro_tests, ") {");
-        add_search(loop, tests);
-        lines_add(lines, "}");
-    } else {
-        add_search(loop, tests);
     }
 }
 

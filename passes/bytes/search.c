@@ -19,8 +19,9 @@ static int chunk_turns(const FastPath *path, bool *is_even)
     return turns;
 }
 
-// `whole`, if given, is true where the starts are known to be aligned.
-static void add_chunk(WideLoop *loop, int turns, const char *whole)
+// `whole`, if given, is true where the starts are known to be aligned; otherwise the chunk ends
+// after `part` turns.
+static void add_chunk(WideLoop *loop, int turns, const char *whole, const char *part)
 {
     FastPath *path = loop->path;
     Lines *lines = &loop->lines;
@@ -32,33 +33,36 @@ static void add_chunk(WideLoop *loop, int turns, const char *whole)
         lines_add(lines, "%s %s[16];\nclrw_unpack(%s, 16, %s, 0);", window->type, window->bytes,
                   window->bytes, window->words);
     }
-    const char *stop = arena_printf(path->arena, "%s == %s", loop->turn, path->count);
+    const char *stop = arena_printf(path->arena, "%s == %s", loop->turn, part);
     add_turns(loop, turns, whole ? arena_printf(path->arena, "!%s && %s", whole, stop) : stop);
 }
 
-static void add_count_to_boundary(WideLoop *loop, const char *condition)
+// `turns`, or fewer if a stream's chunk ends sooner.
+static const char *spell_to_boundary(WideLoop *loop, const char *turns)
 {
-    FastPath *path = loop->path;
-    FOR_EACH (const Window, window, path->windows)
-        lines_add(&loop->lines, "%s%s = min(%s, (15 - (int)((size_t)%s & 15)) / %" PRId64 " + 1);",
-                  condition, path->count, path->count, window->start, window->stream->stride);
+    FOR_EACH (const Window, window, loop->path->windows)
+        turns = arena_printf(loop->path->arena,
+                             "min(%s, (15 - (int)((size_t)%s & 15)) / %" PRId64 " + 1)", turns,
+                             window->start, window->stream->stride);
+    return turns;
 }
 
-// Whole chunks, then a part of one. As in steps.c, the compiler makes both from one text.
+// A part of a chunk, then whole ones: in that order, work-items of all alignments run the whole
+// ones together. As in steps.c, the compiler makes both from one text.
 static void add_tiers(WideLoop *loop, int turns)
 {
     FastPath *path = loop->path;
     Lines *lines = &loop->lines;
-    const char *whole = loop_fresh_name(loop, "whole");
-    lines_add(lines, "#pragma unroll\nfor (int %s = 1; %s >= 0; %s--) {", whole, whole, whole);
-    lines_add(lines, "if (%s && !(%s))\n%scontinue;", whole, spell_aligned(loop, path->windows),
-              lines->level);
-    add_count_to_boundary(loop, arena_printf(path->arena, "if (!%s)\n%s", whole, lines->level));
-    lines_add(lines, "#pragma unroll 1\nwhile (%s >= (%s ? %d : 1)) {", path->count, whole, turns);
-    add_chunk(loop, turns, whole);
-    lines_add(lines, "if (!%s)\n%sbreak;", whole, lines->level);
-    add_advance(loop, arena_printf(path->arena, "%d", turns));
-    lines_add(lines, "}");
+    const char *whole = loop_fresh_name(loop, "whole"), *part = loop_fresh_name(loop, "part");
+    lines_add(lines, "#pragma unroll\nfor (int %s = 0; %s < 2; %s++) {", whole, whole, whole);
+    lines_add(lines, "if (%s != (%s >= %d && %s))\n%scontinue;", whole, path->count, turns,
+              spell_aligned(loop, path->windows), lines->level);
+    lines_add(lines, "const int %s = %s ? %d : %s;", part, whole, turns,
+              spell_to_boundary(loop, path->count));
+    lines_add(lines, "#pragma unroll 1\ndo {");
+    add_chunk(loop, turns, whole, part);
+    add_advance(loop, part);
+    lines_add(lines, "} while (%s && %s >= %d);", whole, path->count, turns);
     lines_add(lines, "}");
 }
 
@@ -66,17 +70,26 @@ void add_search(WideLoop *loop, GPtrArray *tests)
 {
     FastPath *path = loop->path;
     Lines *lines = &loop->lines;
-    bool is_even;
-    int turns = chunk_turns(path, &is_even);
-    replace_accesses(path, loop->turn, turns, NULL);
     FOR_EACH_NODE (node, loop->node->kids[LOOP_BODY]) {
         if (node->kind == NODE_BREAK && node_jump_target(node) == loop->node)
             g_hash_table_insert(path->speller.replaced, node,
                                 arena_printf(path->arena, "goto %s;", loop->exit_label));
     }
-
+    // A short search cannot repay the set-up. Where no limit tells, it starts byte by byte.
     const char *limit = spell_turns(path);
-    int most = is_even ? TESTED_TURNS : turns;
+    Pace pace = loop_pace(path->plan, SEARCH_CHUNK);
+    GPtrArray *entry = arena_list(path->arena);
+    g_ptr_array_extend(entry, loop->macro_tests, NULL, NULL);
+    if (limit)
+        add_length_tests(path, entry, pace);
+    if (entry->len)
+        lines_add_tests(lines, "if (", entry, ") {");
+    if (!limit)
+        add_turns(loop, pace.least, NULL);
+
+    bool is_even;
+    int turns = chunk_turns(path, &is_even), most = is_even ? TESTED_TURNS : turns;
+    replace_accesses(path, loop->turn, turns, NULL);
     lines_add(lines, "for (;;) {");
     if (limit)
         lines_add(lines, "int %s = min(%s, %d);\nif (!%s)\n%sbreak;", path->count, limit, most,
@@ -85,7 +98,7 @@ void add_search(WideLoop *loop, GPtrArray *tests)
         lines_add(lines, "int %s = %d;", path->count, most);
     add_starts(loop);
     if (!is_even)
-        add_count_to_boundary(loop, "");
+        lines_add(lines, "%s = %s;", path->count, spell_to_boundary(loop, path->count));
     if (tests->len)
         lines_add_tests(lines, "if (!(", tests,
                         arena_printf(path->arena, "))\n%sbreak;", lines->level));
@@ -93,6 +106,6 @@ void add_search(WideLoop *loop, GPtrArray *tests)
     if (is_even)
         add_tiers(loop, turns);
     else
-        add_chunk(loop, turns, NULL);
+        add_chunk(loop, turns, NULL, path->count);
     lines_add(lines, "}");
 }

@@ -178,7 +178,8 @@ static void add_entry(WideLoop *loop, GPtrArray *tests)
     Lines *lines = &loop->lines;
     Pace pace = loop->stage->pace;
     GPtrArray *all = arena_list(path->arena);
-    add_count_tests(path, all, MAX(pace.least, pace.step), pace.granule);
+    pace.least = pace.least_unaligned = MAX(pace.least, pace.step);
+    add_count_tests(path, all, pace);
     g_ptr_array_extend(all, tests, NULL, NULL);
     lines_add(lines, "int %s;", path->count);
     lines_add_tests(lines, "if (!(", all,

@@ -8,7 +8,6 @@
 #include "passes/bytes/wide_loop.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 // The bytes that a window covers in this many turns.
 static int64_t window_size(const Window *window, int turns)
@@ -93,12 +92,11 @@ static void add_tiered_transfer(WideLoop *loop, const Tiers *tiers, const Window
         lines_add(lines, "%s", general);
         return;
     }
-    const char *aligned = stores                                  ? "clrw_drain"
-                          : window->stream->space == SPACE_GLOBAL ? "clrw_fill_global"
-                                                                  : "clrw_fill_constant";
-    int64_t size = step_size(window, tiers->whole);
-    lines_add(lines, "if (%s)\n%s%s(%s, %" PRId64 ", 16, %s, 0, 0, %" PRId64 ");\nelse\n%s%s",
-              tiers->is_whole, lines->level, aligned, window->words, size / 4, window->start, size,
+    const char *aligned = stores                                  ? "clrw_store_whole"
+                          : window->stream->space == SPACE_GLOBAL ? "clrw_load_whole_global"
+                                                                  : "clrw_load_whole_constant";
+    lines_add(lines, "if (%s)\n%s%s(%s, %" PRId64 ", %s);\nelse\n%s%s", tiers->is_whole,
+              lines->level, aligned, window->words, step_size(window, tiers->whole), window->start,
               lines->level, general);
 }
 
@@ -134,17 +132,16 @@ static void add_steps(WideLoop *loop, const Tiers *tiers)
 static void add_tiers(WideLoop *loop, Pace pace)
 {
     FastPath *path = loop->path;
-    if (!plan_is_dense(path->plan, pace) || getenv("X_FLAT")) {
+    if (!plan_is_dense(path->plan, pace)) {
         add_steps(loop, &(Tiers){pace, pace, NULL});
         return;
     }
-    const char *fits = loop_fresh_name(loop, "fits"), *whole = loop_fresh_name(loop, "whole");
-    lines_add(&loop->lines, "const int %s = %s %% %d == 0 && %s;", fits, path->count, pace.step,
-              spell_aligned(loop, path->windows));
-    lines_add(&loop->lines, "#pragma unroll\nfor (int %s = 0; %s < 2; %s++) {", whole, whole,
+    const char *whole = loop_fresh_name(loop, "whole");
+    lines_add(&loop->lines, "#pragma unroll\nfor (int %s = 1; %s >= 0; %s--) {", whole, whole,
               whole);
-    lines_add(&loop->lines, "if (%s != %s)\n%scontinue;", whole, fits, loop->lines.level);
-    add_steps(loop, &(Tiers){pace, getenv("X_FULL") ? pace : half_pace(path->plan, pace), whole});
+    lines_add(&loop->lines, "if (%s && !(%s %% %d == 0 && %s))\n%scontinue;", whole, path->count,
+              pace.step, spell_aligned(loop, path->windows), loop->lines.level);
+    add_steps(loop, &(Tiers){pace, unaligned_pace(path->plan, pace), whole});
     lines_add(&loop->lines, "}");
 }
 
@@ -158,7 +155,7 @@ void add_counted(WideLoop *loop, GPtrArray *tests)
     // others, even the count might not be safe to compute.
     GPtrArray *all = arena_list(path->arena);
     g_ptr_array_extend(all, loop->macro_tests, NULL, NULL);
-    add_count_tests(path, all, pace.least, pace.granule);
+    add_count_tests(path, all, pace);
     g_ptr_array_extend(all, tests, NULL, NULL);
     lines_add(&loop->lines, "int %s;", path->count);
     lines_add_tests(&loop->lines, "if (", all, ") {");

@@ -131,18 +131,28 @@ const char *spell_turns(FastPath *path)
     return turns;
 }
 
-void add_count_tests(FastPath *path, GPtrArray *tests, int least, int granule)
+void add_length_tests(FastPath *path, GPtrArray *tests, Pace pace)
 {
     const Limit *first = path->plan->trace->limits->pdata[0];
-    const char *turns = spell_turns(path);
     if (path->obstacle)
         return;
-    g_ptr_array_add(tests, arena_printf(path->arena, "%s > %" PRId64,
-                                        spell_number(path, limit_gap(path, first)),
-                                        (least - 1) * first->step));
-    const char *rounding = granule > 1 ? arena_printf(path->arena, " & -%d", granule) : "";
+    const char *gap = spell_number(path, limit_gap(path, first));
     g_ptr_array_add(
-        tests, arena_printf(path->arena, "(%s = %s%s) >= %d", path->count, turns, rounding, least));
+        tests, arena_printf(path->arena, "%s > %" PRId64, gap, (pace.least - 1) * first->step));
+    if (pace.least_unaligned > pace.least)
+        g_ptr_array_add(tests, arena_printf(path->arena, "(%s <= %" PRId64 " || %s > %" PRId64 ")",
+                                            gap, pace.least * first->step, gap,
+                                            (pace.least_unaligned - 1) * first->step));
+}
+
+void add_count_tests(FastPath *path, GPtrArray *tests, Pace pace)
+{
+    const char *turns = spell_turns(path);
+    add_length_tests(path, tests, pace);
+    const char *rounding =
+        pace.granule > 1 ? arena_printf(path->arena, " & -%d", pace.granule) : "";
+    g_ptr_array_add(tests, arena_printf(path->arena, "(%s = %s%s) >= %d", path->count, turns,
+                                        rounding, pace.least));
 }
 
 const char *window_pointer_type(FastPath *path, const Window *window)

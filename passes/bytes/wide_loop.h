@@ -48,6 +48,7 @@ void add_whole_step(WideLoop *loop, Pace pace);
 
 // search.c: a loop that may stop at any turn.
 
+// Leaves an `if` open, unless there is nothing to test on entry.
 void add_search(WideLoop *loop, GPtrArray *tests);
 
 #endif

@@ -37,6 +37,17 @@ CLRW_INLINE void clrw_fill_@space@(__private uint *words_, const int count_, con
 #undef CLRW_WORD
 #undef CLRW_AT
 }
+// Loads size_ bytes that start and end on 16-byte boundaries.
+CLRW_INLINE void clrw_load_whole_@space@(__private uint *words_, const int size_,
+                                       __@space@ const uchar *start_)
+{
+    uint others_ = size_ > 16 ? ~0u : 0;
+    clrw_fill_@space@(words_, size_ / 4, 16, start_, 0, 0, size_);
+#pragma unroll
+    for (int i_ = 4; i_ < size_ / 4; i_ += 4)
+        others_ &= words_[i_];
+    words_[3] |= CLRW_TIE(others_);
+}
 // Loads the size_ bytes at start_ + at_, touching only start_[from_] to start_[to_ - 1].
 CLRW_INLINE void clrw_load_@space@(__private uint *words_, const int size_,
                                  __@space@ const uchar *start_, int at_, int from_, int to_)

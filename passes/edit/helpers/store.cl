@@ -42,6 +42,12 @@ CLRW_INLINE void clrw_drain(__private uint *words_, const int count_, const int 
 #undef CLRW_WORD
 #undef CLRW_AT
 }
+// Stores size_ bytes that start and end on 16-byte boundaries.
+CLRW_INLINE void clrw_store_whole(__private uint *words_, const int size_, __global uchar *start_)
+{
+    uint last_ = size_ > 16 ? words_[size_ / 4 - 1] : 0;
+    clrw_drain(words_, size_ / 4, 16, start_ + CLRW_TIE(last_), 0, 0, size_);
+}
 // Stores the size_ bytes at start_ + at_, touching only start_[from_] to start_[to_ - 1].
 CLRW_INLINE void clrw_store(__private uint *words_, const int size_, __global uchar *start_,
                             int at_, int from_, int to_)

@@ -10,6 +10,9 @@ typedef uint4 __attribute__((may_alias)) clrw_u128;
 #define CLRW_ORDER16(w_) rotate((ushort)(w_), (ushort)8)
 #define CLRW_ORDER32(w_) as_uint(as_uchar4(w_).s3210)
 #endif
+// Zero, though no compiler knows it. A step's accesses depend on each other through this, or they
+// would be spread among its arithmetic, and each half of a cache sector would be moved on its own.
+#define CLRW_TIE(w_) (((w_) & get_work_dim()) >> 16)
 // How many turns close a gap that shrinks by step_; at most what an int can index.
 CLRW_INLINE int clrw_turns(long gap_, const int step_)
 {

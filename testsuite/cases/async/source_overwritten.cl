@@ -1,6 +1,6 @@
 // The next turn refills the source while the copy out is in flight.
 // expect: finding missing-wait
-// expect: warning its event is overwritten here
+// expect: warning 'tile' is written while a copy may still be using it
 __kernel void k(__global const int *src, __global int *dst, int n)
 {
     __local int tile[32];

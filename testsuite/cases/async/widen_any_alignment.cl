@@ -1,5 +1,5 @@
 // Bytes in and shorts out, at every kind of offset and length.
-// expect: occurs 2 = CLRW_async_work_group_copy(
+// expect: occurs 2 = CLRW_COPY(
 // expect: has tile[200] CLRW_ALIGNED
 __kernel void k(__global const uchar *src, __global ushort *dst, int from, int to, int count)
 {

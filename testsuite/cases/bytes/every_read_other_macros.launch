@@ -1,7 +1,7 @@
 [count]
 global = 4
 local = 4
-n = 256
+n = 3
 in = random(global * 16)
 out = random(global * 16)
 kernel.options = -DT=uchar -DAT=1 -DSPACE=__global

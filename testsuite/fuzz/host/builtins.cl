@@ -5,6 +5,7 @@ extern size_t work_item(void);
 #define get_global_id(dimension) work_item()
 // A group is one work-item, whose private memory serves as local memory.
 #define __local
+#define get_work_dim() 1
 #define get_local_id(dimension) 0
 #define get_local_size(dimension) 1
 #define atomic_max(p, value) (*(p) = max(*(p), value))
