@@ -34,6 +34,7 @@ add_library(passes OBJECT
 
   front/decls.c
   front/exact.c
+  front/invocations.c
   front/lift.c
   front/lift_statements.c
   front/limits.c

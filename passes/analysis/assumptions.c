@@ -366,7 +366,8 @@ static void assume_decl(Assumptions *assumptions, Decl *decl)
 static void assume_typeof_operands(Assumptions *assumptions)
 {
     GHashTable *names = assumptions->names;
-    if (!g_hash_table_contains(names, "__typeof__") && !g_hash_table_contains(names, "__typeof"))
+    if (!g_hash_table_contains(names, "__typeof__") && !g_hash_table_contains(names, "__typeof") &&
+        !g_hash_table_contains(names, "typeof"))
         return;
     const GPtrArray *lists[] = {assumptions->function->locals, assumptions->function->parameters};
     for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)

@@ -110,7 +110,7 @@ GPtrArray *unit_declarations(Unit *unit, const char *name)
     GPtrArray *cursors = g_hash_table_lookup(unit->parse->declared, name);
     if (!cursors)
         return NULL;
-    parse_file_expansions(unit);
+    file_expansions(unit, unit->parse->other_expansions);
     GPtrArray *decls = arena_list(unit->arena);
     FOR_EACH (CXCursor, cursor, cursors) {
         // An enumerator's value depends on those before it.

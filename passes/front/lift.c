@@ -402,7 +402,7 @@ Node *function_body(Decl *function)
         return function->body;
     Unit *unit = function->span.source->unit;
     if (function->span.source != unit->main)
-        parse_file_expansions(unit);
+        file_expansions(unit, unit->parse->other_expansions);
     g_autoptr(GArray) children = code_children(cursor);
     g_autoptr(GHashTable) labels = g_hash_table_new(g_str_hash, g_str_equal);
     Lifter lifter = {.unit = unit, .function = function, .labels = labels};

@@ -97,15 +97,11 @@ static void add_user_options(Unit *unit, GPtrArray *arguments, const char *const
 
 static GPtrArray *clang_arguments(Unit *unit, const char *const *options, bool fast)
 {
-    // A driver defines __OPENCL_VERSION__; clang does not.
-    static const char *const fixed[] = {"-xcl",
-                                        "--target=spir64",
-                                        "-isystem" CLANG_INCLUDE_DIR,
-                                        "-w",
-                                        "-ferror-limit=10",
-                                        "-fno-spell-checking",
-                                        "-include" EXTENSIONS_PATH,
-                                        "-D__OPENCL_VERSION__=__OPENCL_C_VERSION__"};
+    // A driver defines __OPENCL_VERSION__, and NVIDIA's knows `asm`; clang does neither.
+    static const char *const fixed[] = {
+        "-xcl",  "--target=spir64",          "-isystem" CLANG_INCLUDE_DIR,
+        "-w",    "-ferror-limit=10",         "-fno-spell-checking",
+        "-fasm", "-include" EXTENSIONS_PATH, "-D__OPENCL_VERSION__=__OPENCL_C_VERSION__"};
     GPtrArray *arguments = arena_list(unit->arena);
     for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++)
         g_ptr_array_add(arguments, (void *)fixed[i]);
@@ -132,15 +128,24 @@ static void add_diagnostic(Unit *unit, CXDiagnostic diagnostic, bool is_note)
 static void collect_errors(Unit *unit)
 {
     CXDiagnosticSet all = clang_getDiagnosticSetFromTU(unit->parse->translation);
+    bool casts_spaces = false;
     for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(all); i++) {
         CXDiagnostic diagnostic = clang_getDiagnosticInSet(all, i);
         if (clang_getDiagnosticSeverity(diagnostic) < CXDiagnostic_Error)
             continue;
         add_diagnostic(unit, diagnostic, false);
+        casts_spaces |=
+            g_pattern_match_simple("casting * to type '__private * changes address space*",
+                                   parse_string(unit, clang_getDiagnosticSpelling(diagnostic)));
         CXDiagnosticSet notes = clang_getChildDiagnostics(diagnostic);
         if (clang_getNumDiagnosticsInSet(notes) == 1) // more are a list of overloads
             add_diagnostic(unit, clang_getDiagnosticInSet(notes, 0), true);
     }
+    if (casts_spaces)
+        add_error(unit, (Span){0},
+                  "if your compiler takes casts that drop an address space, "
+                  "-cl-std=CL2.0 lets clrewrite read them too",
+                  true);
 }
 
 static guint hash_cursor(const void *cursor)
@@ -151,6 +156,12 @@ static guint hash_cursor(const void *cursor)
 static gboolean same_cursor(const void *a, const void *b)
 {
     return (gboolean)clang_equalCursors(*(const CXCursor *)a, *(const CXCursor *)b);
+}
+
+static GArray *cursor_list(Arena *arena)
+{
+    return arena_own(arena, g_array_new(FALSE, FALSE, sizeof(CXCursor)),
+                     (GDestroyNotify)g_array_unref);
 }
 
 static Unit *unit_new(void)
@@ -166,15 +177,14 @@ static Unit *unit_new(void)
                    .errors = arena_list(arena),
                    .facts = arena_pointer_map(arena),
                    .parse = ARENA_NEW(arena, Parse)};
-    *unit->parse =
-        (Parse){.index = clang_createIndex(0, 0),
-                .sources = arena_pointer_map(arena),
-                .types = arena_pointer_map(arena),
-                .decls = arena_own(arena, g_hash_table_new(hash_cursor, same_cursor),
-                                   (GDestroyNotify)g_hash_table_unref),
-                .declared = arena_string_map(arena),
-                .other_expansions = arena_own(arena, g_array_new(FALSE, FALSE, sizeof(CXCursor)),
-                                              (GDestroyNotify)g_array_unref)};
+    *unit->parse = (Parse){.index = clang_createIndex(0, 0),
+                           .sources = arena_pointer_map(arena),
+                           .types = arena_pointer_map(arena),
+                           .decls = arena_own(arena, g_hash_table_new(hash_cursor, same_cursor),
+                                              (GDestroyNotify)g_hash_table_unref),
+                           .declared = arena_string_map(arena),
+                           .main_expansions = cursor_list(arena),
+                           .other_expansions = cursor_list(arena)};
     return unit;
 }
 
@@ -204,39 +214,6 @@ static Unit *run_clang(const char *path, const char *text, size_t length,
     unit->main = parse_source(unit, clang_getFile(parse->translation, path));
     collect_errors(unit);
     return unit;
-}
-
-static void file_expansion(Unit *unit, CXCursor cursor)
-{
-    Span span = range_span(unit, clang_getCursorExtent(cursor));
-    if (!span.source)
-        return;
-    // A file that is included again repeats its invocations, and arguments expand in any order.
-    GArray *all = span.source->expanded;
-    GArray *outermost = span.source->outermost;
-    g_array_append_val(all, span);
-    if (!outermost->len || span.begin >= g_array_index(outermost, Span, outermost->len - 1).end)
-        g_array_append_val(outermost, span);
-    else if (span.end > g_array_index(outermost, Span, outermost->len - 1).end)
-        g_array_index(outermost, Span, outermost->len - 1).end = span.end;
-}
-
-static int compare_spans(const void *a, const void *b)
-{
-    unsigned left = ((const Span *)a)->begin, right = ((const Span *)b)->begin;
-    return (left > right) - (left < right);
-}
-
-void parse_file_expansions(Unit *unit)
-{
-    GArray *pending = unit->parse->other_expansions;
-    if (!pending->len)
-        return;
-    for (guint i = 0; i < pending->len; i++)
-        file_expansion(unit, g_array_index(pending, CXCursor, i));
-    g_array_set_size(pending, 0);
-    FOR_EACH (Source, source, unit->includes)
-        g_array_sort(source->expanded, compare_spans);
 }
 
 static void file_inclusion(Unit *unit, CXCursor cursor)
@@ -276,12 +253,13 @@ static enum CXChildVisitResult file_cursor(CXCursor cursor, CXCursor parent, CXC
     if (cursor.kind == CXCursor_InclusionDirective) {
         file_inclusion(unit, cursor);
     } else if (cursor.kind == CXCursor_MacroExpansion) {
-        if (location_span(unit, clang_getCursorLocation(cursor)).source == unit->main)
-            file_expansion(unit, cursor);
-        else
-            g_array_append_val(unit->parse->other_expansions, cursor);
+        bool is_main = location_span(unit, clang_getCursorLocation(cursor)).source == unit->main;
+        g_array_append_val(is_main ? unit->parse->main_expansions : unit->parse->other_expansions,
+                           cursor);
     } else if (clang_isDeclaration(cursor.kind) &&
                !clang_Location_isInSystemHeader(clang_getCursorLocation(cursor))) {
+        // The preprocessor's cursors come first, so all of them are in.
+        file_expansions(unit, unit->parse->main_expansions);
         file_declaration(unit, cursor);
         if (cursor.kind == CXCursor_FunctionDecl && clang_isCursorDefinition(cursor)) {
             if (location_span(unit, clang_getCursorLocation(cursor)).source == unit->main)
@@ -310,7 +288,7 @@ Unit *unit_parse(const char *path, const char *text, size_t length, const char *
         return unit;
     clang_visitChildren(clang_getTranslationUnitCursor(unit->parse->translation), file_cursor,
                         unit);
-    g_array_sort(unit->main->expanded, compare_spans);
+    file_expansions(unit, unit->parse->main_expansions);
     FOR_EACH (Decl, function, unit->functions) {
         if (function_body(function))
             continue;

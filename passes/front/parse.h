@@ -9,17 +9,18 @@
 typedef struct Parse {
     CXIndex index;
     CXTranslationUnit translation;
-    GHashTable *sources;      // CXFile -> Source
-    GHashTable *types;        // CXType's identity -> Type
-    GHashTable *decls;        // CXCursor -> Decl
-    GHashTable *declared;     // name -> GPtrArray of CXCursor, at program scope
-    GArray *other_expansions; // of CXCursor: macro invocations outside the main file, not yet filed
+    GHashTable *sources;  // CXFile -> Source
+    GHashTable *types;    // CXType's identity -> Type
+    GHashTable *decls;    // CXCursor -> Decl
+    GHashTable *declared; // name -> GPtrArray of CXCursor, at program scope
+    // Of CXCursor: macro invocations not yet filed. Few parses need those of included files.
+    GArray *main_expansions, *other_expansions;
 } Parse;
 
 // NULL for no file.
 Source *parse_source(Unit *unit, CXFile file);
-// Files the macro invocations of included files, which few parses need.
-void parse_file_expansions(Unit *unit);
+// Moves macro invocations from `pending` to their sources.
+void file_expansions(Unit *unit, GArray *pending);
 const char *parse_string(Unit *unit, CXString string);
 // The cursor's children, of CXCursor; to be freed.
 GArray *cursor_children(CXCursor cursor);
