@@ -52,6 +52,7 @@ add_library(passes OBJECT
   analysis/spread.c
   analysis/trace.c
   analysis/trace_atoms.c
+  analysis/trace_checks.c
   analysis/trace_loops.c
   analysis/trace_values.c
 
@@ -87,6 +88,7 @@ add_library(passes OBJECT
   bytes/cost.c
   bytes/element_type.c
   bytes/fast_path.c
+  bytes/getters.c
   bytes/hazards.c
   bytes/loops.c
   bytes/runs.c

@@ -91,7 +91,7 @@ State *state_join(Tracer *tracer, State *a, State *b)
     return both;
 }
 
-static const Linear *trace_arm(Tracer *tracer, const Node *node)
+const Linear *trace_arm(Tracer *tracer, const Node *node)
 {
     if (node && !node_is_statement(node))
         return trace_value(tracer, node);
@@ -244,6 +244,8 @@ void trace_statement(Tracer *tracer, const Node *statement)
         trace_value(tracer, statement->kids[0]);
         break;
     case NODE_IF:
+        if (trace_check(tracer, statement, &(const Linear *){NULL}))
+            break;
         trace_value(tracer, statement->kids[0]);
         trace_either(tracer, statement->kids[1], statement->kids[2]);
         break;
@@ -299,15 +301,21 @@ static void note_stores(Tracer *tracer, const Node *root)
     }
 }
 
-Trace *trace_loop(Arena *arena, const Node *loop)
+Trace *trace_checked_loop(Arena *arena, const Node *loop, GHashTable *checks)
 {
     Tracer tracer = tracer_new(arena);
+    tracer.checks = checks;
     FOR_EACH_KID (part, loop) {
         if (part->position != LOOP_INIT)
             note_stores(&tracer, part);
     }
     trace_outer_loop(&tracer, loop);
     return tracer.trace;
+}
+
+Trace *trace_loop(Arena *arena, const Node *loop)
+{
+    return trace_checked_loop(arena, loop, NULL);
 }
 
 Trace *trace_statements(Arena *arena, Node *const *statements, int count)

@@ -30,7 +30,9 @@ typedef struct {
     bool is_inequality;       // !=
     const Type *type;         // in which they are compared
     int64_t step;
-    guint accesses; // how many the trace had once this was tested
+    guint accesses;    // how many the trace had once this was tested
+    const Node *check; // the bounds check that it is a part of, or NULL
+    bool is_negated;   // `test` is false while the loop goes on
 } Limit;
 
 // An inner loop whose turns are counted at compile time: turn = (variable - start) / step.
@@ -51,11 +53,14 @@ typedef struct {
 
     // For a loop
     const Atom *counter;
-    GPtrArray *limits; // of Limit: the tests that its condition starts with
+    GPtrArray *limits; // of Limit: the tests that its condition starts with, then its bounds checks
 } Trace;
 
 // From just after the loop's initialisation.
 Trace *trace_loop(Arena *arena, const Node *loop);
+// The same for the turns before a bounds check in the body, such as `if (start + i >= n) break`,
+// first goes the other way. NULL if there is no such check, or the loop can still end early.
+Trace *trace_loop_within_bounds(Arena *arena, const Node *loop);
 Trace *trace_statements(Arena *arena, Node *const *statements, int count);
 
 // Whether evaluating it where the program did not could fault: it reads memory or divides.

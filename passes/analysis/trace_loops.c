@@ -70,23 +70,25 @@ static void find_movers(Loop *loop)
     }
 }
 
-// Runs a test as "low < high" or the like, with no step yet.
-static Limit *trace_test(Tracer *tracer, const Node *test)
+Limit *trace_test(Tracer *tracer, const Node *test, bool is_negated)
 {
     const Node *bare = node_skip_parens(test);
     Limit *limit = ARENA_NEW(tracer->arena, Limit);
     bool compares =
         bare->kind == NODE_BINARY && bare->op >= OP_LT && bare->op <= OP_NE && bare->op != OP_EQ;
-    *limit = (Limit){.test = test,
-                     .type = (compares ? bare->kids[0] : bare)->type,
-                     .is_inclusive = compares && (bare->op == OP_LE || bare->op == OP_GE),
-                     .is_inequality = !compares || bare->op == OP_NE};
+    *limit =
+        (Limit){.test = test,
+                .type = (compares ? bare->kids[0] : bare)->type,
+                .is_negated = is_negated,
+                .is_inclusive = compares && (bare->op == OP_LE || bare->op == OP_GE) != is_negated,
+                .is_inequality = !compares || bare->op == OP_NE};
     const Linear *left = trace_value(tracer, compares ? bare->kids[0] : bare);
     const Linear *right =
         compares ? trace_value(tracer, bare->kids[1]) : linear_constant(tracer->arena, 0);
-    bool is_reversed = compares && (bare->op == OP_GT || bare->op == OP_GE);
+    bool is_reversed = compares && (bare->op == OP_GT || bare->op == OP_GE) != is_negated;
     limit->low = is_reversed ? right : left;
     limit->high = is_reversed ? left : right;
+    limit->accesses = tracer->trace->accesses->len;
     return limit;
 }
 
@@ -97,9 +99,7 @@ static void trace_condition(Loop *loop, Frame *frame)
         const Node *bare = node_skip_implicit(test);
         if (bare->kind == NODE_INTEGER && bare->value && bare->starts_in_text)
             continue; // while (1)
-        Limit *limit = trace_test(tracer, test);
-        limit->accesses = tracer->trace->accesses->len;
-        g_ptr_array_add(loop->limits, limit);
+        g_ptr_array_add(loop->limits, trace_test(tracer, test, false));
         frame->at_break = state_join(tracer, frame->at_break, tracer->state);
     }
 }
@@ -161,8 +161,9 @@ static bool orient_limit(const Loop *loop, Limit *limit)
     if (!find_step(loop, limit->low, &rise) || !find_step(loop, limit->high, &fall))
         return false;
     if (limit->is_inequality && rise < fall) {
-        *limit = (Limit){limit->test, limit->high, limit->low, false,
-                         true,        limit->type, 0,          limit->accesses};
+        const Linear *low = limit->high;
+        limit->high = limit->low;
+        limit->low = low;
         return orient_limit(loop, limit);
     }
     limit->step = rise - fall;
@@ -270,6 +271,8 @@ static Loop start_loop(Tracer *tracer, const Node *node)
                  .movers = arena_list(tracer->arena),
                  .limits = arena_list(tracer->arena)};
     g_hash_table_add(tracer->trace->loops, (void *)node);
+    if (!tracer->limits)
+        tracer->limits = loop.limits;
     find_movers(&loop);
     trace_turn(&loop);
     find_steps(&loop);

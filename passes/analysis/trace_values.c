@@ -331,6 +331,9 @@ static bool reads_memory(const Node *root)
 
 static const Linear *trace_choice(Tracer *tracer, const Node *node)
 {
+    const Linear *checked;
+    if (trace_check(tracer, node, &checked))
+        return checked;
     const Linear *test = trace_value(tracer, node->kids[0]);
     if (node->kids[0]->type->kind == TYPE_VECTOR) { // select(), which runs both
         trace_value(tracer, node->kids[1]);

@@ -37,6 +37,8 @@ typedef struct {
     GHashTable *stored;  // the variables that the region stores to or defines
     GHashTable *defined; // the names of those that it defines
     unsigned writes;     // the spaces that it writes through pointers
+    GHashTable *checks;  // or NULL: an `if` or ?: Node -> the one of its kids, 1 or 2, that is run
+    GPtrArray *limits;   // the outer loop's, which those add to
 } Tracer;
 
 Atom *tracer_atom(Tracer *tracer, AtomKind kind, Decl *decl, const Node *node, const Type *type);
@@ -52,6 +54,12 @@ State *state_join(Tracer *tracer, State *a, State *b);
 const Linear *trace_either(Tracer *tracer, const Node *a, const Node *b);
 const Linear *trace_inlined_call(Tracer *tracer, const Node *call, const Linear *const *arguments);
 void trace_statement(Tracer *tracer, const Node *statement);
+// If the node is one of the `checks`, runs its test as limits, and then the one arm.
+bool trace_check(Tracer *tracer, const Node *node, const Linear **value);
+const Linear *trace_arm(Tracer *tracer, const Node *node);
+// Runs a test, or its opposite, as "low < high" or the like, with no step yet.
+Limit *trace_test(Tracer *tracer, const Node *test, bool is_negated);
+Trace *trace_checked_loop(Arena *arena, const Node *loop, GHashTable *checks);
 void trace_inner_loop(Tracer *tracer, const Node *node);
 void trace_outer_loop(Tracer *tracer, const Node *node);
 const Linear *trace_value(Tracer *tracer, const Node *node);

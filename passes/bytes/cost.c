@@ -101,7 +101,9 @@ Pace unaligned_pace(const Plan *plan, Pace pace)
 static bool has_one_stream_only(const Plan *plan)
 {
     FOR_EACH (const Access, access, plan->trace->accesses) {
-        if (!stream_has(plan->streams->pdata[0], access))
+        bool is_fixed = linear_is_exact(access->address) && !access->writes &&
+                        !linear_scale_of(access->address, plan->trace->counter);
+        if (!is_fixed && !stream_has(plan->streams->pdata[0], access))
             return false;
     }
     return plan->streams->len == 1;

@@ -97,7 +97,7 @@ const char *element_type(FastPath *path, const Access *access)
             ? first_element(path, type_witness(path, node->kids[node->kid_count - 1]))
             : object_witness(path, node);
     element = element ? element : own_witness(path, node);
-    if (!element) {
+    if (!element || access->in_helper) {
         path->obstacle = "its element type depends on a macro, and cannot be named here";
         return "uchar";
     }

@@ -2,6 +2,7 @@
 
 #include "passes/analysis/effects.h"
 #include "passes/bytes/addresses.h"
+#include "passes/bytes/getters.h"
 
 #include <inttypes.h>
 
@@ -178,10 +179,9 @@ static const char *spell_array(FastPath *path, const Window *window, const Acces
     return effects->len ? arena_printf(path->arena, "(%s%s)", effects->str, array) : array;
 }
 
-static void replace_access(FastPath *path, const Window *window, const Access *access,
-                           const char *index, const char *flag)
+static void replace_access(FastPath *path, Speller *speller, const Window *window,
+                           const Access *access, const char *index, const char *flag)
 {
-    Speller *speller = &path->speller;
     const Node *node = access->node;
     const char *original = flag ? spell(speller, node) : NULL;
     if (node->kind == NODE_CALL) { // vloadN(offset, p) or vstoreN(data, offset, p)
@@ -209,19 +209,35 @@ static void replace_access(FastPath *path, const Window *window, const Access *a
 
 void replace_accesses(FastPath *path, const char *turn, int turns, const char *flag)
 {
+    // The count stands in for bounds checks.
+    FOR_EACH (const Limit, limit, path->plan->trace->limits) {
+        if (limit->check && node_is_exact(limit->test))
+            g_hash_table_insert(path->speller.replaced, (void *)limit->test,
+                                limit->is_negated ? "false" : "true");
+    }
     // In the order of the trace, so that an access within another's address comes first.
+    GHashTable *getters = arena_pointer_map(path->arena); // call -> Speller
     FOR_EACH (const Access, access, path->plan->trace->accesses) {
         FOR_EACH (const Window, window, path->windows) {
             const Stream *stream = window->stream;
-            if (stream_replaces(stream, access) ||
-                (stream->partner && stream_has(stream->partner, access)))
-                replace_access(path, window, access, spell_index(path, stream, access, turn, turns),
-                               flag);
+            if (!stream_replaces(stream, access) &&
+                !(stream->partner && stream_has(stream->partner, access)))
+                continue;
+            Speller *speller =
+                access->in_helper ? g_hash_table_lookup(getters, access->site) : &path->speller;
+            if (!speller) {
+                speller = getter_speller(&path->speller, access->site);
+                g_hash_table_insert(getters, (void *)access->site, speller);
+            }
+            replace_access(path, speller, window, access,
+                           spell_index(path, stream, access, turn, turns), flag);
+            if (access->in_helper)
+                replace_getter(&path->speller, access->site, speller);
         }
     }
     // The private arrays stay in registers only if their indices become constants.
     FOR_EACH (const Access, access, path->plan->trace->accesses) {
-        for (int i = 0; access->address && !access->in_helper && i < access->address->count; i++) {
+        for (int i = 0; access->address && i < access->address->count; i++) {
             const Count *count =
                 g_hash_table_lookup(path->plan->trace->counts, access->address->terms[i].atom);
             if (count && access_is_byte(access))

@@ -103,6 +103,16 @@ static bool edit_by_copy(WideLoop *loop, const Node *statement)
     return true;
 }
 
+static const Plan *plan_within_bounds(Pass *pass, const Node *node)
+{
+    const Trace *trace = trace_loop_within_bounds(pass->unit->arena, node);
+    if (!trace)
+        return NULL;
+    Plan *plan = find_plan(pass, trace, SHAPE_LOOP, true);
+    settle_plan(plan);
+    return plan->streams->len ? plan : NULL;
+}
+
 static const Plan *plan_loop(Pass *pass, const Node *node)
 {
     const char *reason = effects_obstacle(node);
@@ -121,6 +131,9 @@ static const Plan *plan_loop(Pass *pass, const Node *node)
     }
     Plan *plan = find_plan(pass, trace, is_open ? SHAPE_SEARCH : SHAPE_LOOP, true);
     settle_plan(plan);
+    const Plan *bounded = is_open || !plan->streams->len ? plan_within_bounds(pass, node) : NULL;
+    if (bounded)
+        return bounded;
     if (!plan->streams->len)
         remark_declined(pass, node, SHAPE_LOOP, plan->reason, plan->culprit);
     else if (is_open && !plan->is_padded)

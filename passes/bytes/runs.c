@@ -73,7 +73,7 @@ static int count_fit(Pass *pass, Node *const *statements, int count)
 static int statement_of(Node *const *statements, const Access *access)
 {
     int index = 0;
-    while (!node_holds(statements[index], access->node))
+    while (!node_holds(statements[index], access->site))
         index++;
     return index;
 }

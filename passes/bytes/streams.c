@@ -1,4 +1,5 @@
 // Groups byte accesses into streams, which touch no byte that the region itself might not.
+#include "passes/bytes/getters.h"
 #include "passes/bytes/plan.h"
 
 // How far beyond one stride a loop's window may reach, and how far apart its parts may lie.
@@ -50,8 +51,9 @@ const Atom *address_root(const Linear *address)
 
 bool access_is_byte(const Access *access)
 {
-    return type_is_byte(access->type) && !access->in_helper &&
-           (access->type->space == SPACE_GLOBAL || access->type->space == SPACE_CONSTANT);
+    return type_is_byte(access->type) &&
+           (access->type->space == SPACE_GLOBAL || access->type->space == SPACE_CONSTANT) &&
+           (!access->in_helper || getter_value(access->site));
 }
 
 bool stream_has(const Stream *stream, const Access *access)
@@ -97,7 +99,7 @@ static bool is_regular(const Plan *plan, const Access *access)
 // There, a loop's variables may belong to either turn, so they cannot index a private copy.
 static bool is_between_turns(const Plan *plan, const Access *access)
 {
-    for (const Node *part = access->node; part->parent; part = part->parent)
+    for (const Node *part = access->site; part->parent; part = part->parent)
         if (g_hash_table_contains(plan->trace->loops, part->parent) &&
             part->position == (part->parent->kind == NODE_DO ? LOOP_CONDITION : LOOP_STEP))
             return true;

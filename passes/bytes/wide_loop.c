@@ -30,7 +30,7 @@ static void add_condition(WideLoop *loop)
 {
     FastPath *path = loop->path;
     FOR_EACH (const Node, test, condition_tests(path->arena, loop->node->kids[LOOP_CONDITION])) {
-        if (!is_limit(loop, test))
+        if (!is_limit(loop, test) && loop->exit_label)
             lines_add(&loop->lines, "if (!(%s))\n%sgoto %s;", spell(&path->speller, test),
                       loop->lines.level, loop->exit_label);
         else if (!node_is_pure(test))

@@ -6,14 +6,31 @@
 #include "passes/analysis/effects.h"
 #include "passes/analysis/spread.h"
 #include "passes/bytes/cost.h"
+#include "passes/bytes/getters.h"
 #include "passes/bytes/shapes.h"
 #include "passes/bytes/stage.h"
+
+static bool has_byte_access(const Node *root);
+
+static bool calls_byte_getter(const Node *call)
+{
+    bool passes_bytes = false;
+    FOR_EACH_KID (argument, call) {
+        const Type *type = argument->type;
+        passes_bytes |= type->kind == TYPE_POINTER && (type->element->space == SPACE_GLOBAL ||
+                                                       type->element->space == SPACE_CONSTANT);
+    }
+    const Node *value = passes_bytes ? getter_value(call) : NULL;
+    return value && has_byte_access(value);
+}
 
 static bool is_byte_access(const Node *node)
 {
     const Type *type = node->type;
     if (node->kind == NODE_CALL) {
         BuiltinKind kind = builtin_kind(node);
+        if (kind == BUILTIN_NONE)
+            return calls_byte_getter(node);
         if (kind != BUILTIN_LOAD && kind != BUILTIN_STORE)
             return false;
         type = builtin_argument(node->kids[node->kid_count - 1])->type->element;

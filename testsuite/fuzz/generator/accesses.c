@@ -83,6 +83,16 @@ static void write_use(Scope *scope, const char *value)
 static void write_word_read(Scope *scope, StreamId stream, const char *first)
 {
     Draft *draft = scope->draft;
+    if (chance(draft, 30)) {
+        const char *getter = fresh_name(draft, "get");
+        define(
+            draft,
+            "`uint$ushort$long` %s_@(%s *p, `int$int$uchar` i, `uint$char` h)\n"
+            "{ return (p[i] ^ h) + p[i + 1] * 9 + (p[i + 2] << 8) - `p[i + 3]$*(p + i + 3)$h`; }",
+            getter, scope->streams[stream].type);
+        line(draft, "h = h * 7 + %s_@(%s, %s, h);", getter, stream_start(scope, stream), first);
+        return;
+    }
     if (chance(draft, 50)) {
         define(draft, "#define WORD@(p, i) ((uint)(p)[i] << 24 | (uint)(p)[(i) + 1] << 16 | \\\n"
                       "    (uint)(p)[(i) + 2] << 8 | (uint)(p)[(i) + 3])");

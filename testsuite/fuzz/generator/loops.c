@@ -23,6 +23,24 @@ static const char *loop_index(Scope *scope, const Loop *loop)
     return text(draft, "`i$i$i$i$i + 1$i + n$i + (n & 7)$n + 310 - i`");
 }
 
+// Returns whether it leaves a block open.
+static bool write_bounds_check(Scope *scope, const Loop *loop)
+{
+    Draft *draft = scope->draft;
+    const char *low =
+        text(draft, "`i$i$i + 7$2 * i$i + shift$(uchar)(i + 150)$(uint)i - 3u$90 - i`");
+    const char *high = text(draft, "`n - 9$n / 2$70$(uint)n - 40u$(size_t)n$n + 50 - i`");
+    if (loop->may_continue && chance(draft, 50)) {
+        line(draft, "if (%s `>=$>$>=$<` %s) `break;$continue;${ h++; break; }`", low, high);
+        return false;
+    }
+    if (chance(draft, 25))
+        line(draft, "if (%s `>=$>` %s) h += 5; else {", low, high);
+    else
+        line(draft, "if (%s `<$<=$<$>` %s`$$ && i < 99$ && n > 3`) {", low, high);
+    return true;
+}
+
 static void write_body(Scope *scope, const Loop *loop)
 {
     Draft *draft = scope->draft;
@@ -32,6 +50,8 @@ static void write_body(Scope *scope, const Loop *loop)
         line(draft, "`int$const int$size_t$uint` at = %s;", index);
         index = "at";
     }
+    bool is_in_check =
+        loop->index && !scope->may_barrier && chance(draft, 20) && write_bounds_check(scope, loop);
     int hazard = scope->is_plain ? -1 : between(draft, 0, 3);
     int shape = between(draft, 0, 9);
     if (hazard == 0)
@@ -49,6 +69,8 @@ static void write_body(Scope *scope, const Loop *loop)
         write_stores(scope, index, width);
     if (chance(draft, 8))
         write_stores(scope, text(draft, "%s + `1$3$n$17`", index), width);
+    if (is_in_check)
+        line(draft, "}");
     if (hazard == 2)
         write_hazard(scope, loop, index);
 }
