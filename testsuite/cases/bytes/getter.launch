@@ -1,5 +1,6 @@
 [count]
 global = 4
+local = 4
 n = 256
 p = random(global * (n + 8))
 out = zeros(global)
