@@ -54,6 +54,14 @@ target_include_directories(example-host PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/exam
 target_link_libraries(example-host PRIVATE OpenCL::OpenCL)
 
 add_subdirectory(fuzz)
+# fuzz_test(NAME OPTION...): a seeded batch of random kernels.
+function(fuzz_test name)
+  add_test(NAME fuzz/${name} COMMAND clrewrite-fuzz --folder fuzz/${name} ${ARGN})
+endfunction()
+fuzz_test(simulated --count 220 --on native,oclgrind)
+fuzz_test(big-endian --first 220 --count 60 --family bytes --on big-endian)
+fuzz_test(cpu --first 450 --count 20 --on oclgrind,cpu)
+
 shell_test(limits/refusals.sh)
 shell_test(async/restore.sh)
 add_subdirectory(libfuzzer)

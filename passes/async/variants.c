@@ -128,10 +128,25 @@ static bool is_dead(const Directive *branch)
     return false;
 }
 
-static const char *find_variants(Decl *function, GHashTable *names, GPtrArray *branches)
+// Elsewhere, the same name is another variable.
+static bool is_in_scope(const Family *family, const Token *word)
 {
-    Source *source = function->span.source;
-    FOR_EACH (const Token, word, unsettled_words(function)) {
+    FOR_EACH (const Decl, variable, family->variables) {
+        const Node *scope = variable->definition ? variable->definition->parent->parent : NULL;
+        if (!scope || scope->kind != NODE_BLOCK ||
+            scope->span.source != family->function->span.source ||
+            (word->begin >= scope->span.begin && word->begin < scope->span.end))
+            return true;
+    }
+    return false;
+}
+
+static const char *find_variants(const Family *family, GHashTable *names, GPtrArray *branches)
+{
+    Source *source = family->function->span.source;
+    FOR_EACH (const Token, word, unsettled_words(family->function)) {
+        if (!is_in_scope(family, word))
+            continue;
         bool is_named = g_hash_table_contains(names, word->text) ||
                         macro_reaches(source->unit, word->text, body_names, names);
         if (!word->is_active) {
@@ -160,7 +175,7 @@ const char *family_variants(const Family *family, GPtrArray *branches)
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     FOR_EACH (const Decl, variable, family->variables)
         g_hash_table_add(names, (void *)variable->name);
-    return find_variants(family->function, names, branches);
+    return find_variants(family, names, branches);
 }
 
 // Extends `code` by all that gives its pointers their values, and with `numbers` its integers.

@@ -39,6 +39,7 @@ static void add_window(FastPath *path, const Stream *stream)
                  .bytes = edits_fresh_name(edits, arena_printf(path->arena, "%s_bytes", stem)),
                  .words = edits_fresh_name(edits, arena_printf(path->arena, "%s_words", stem)),
                  .start = edits_fresh_name(edits, arena_printf(path->arena, "%s_start", stem)),
+                 .kept = edits_fresh_name(edits, arena_printf(path->arena, "%s_kept", stem)),
                  .type = element_type(path, stream->members->pdata[0])};
     g_ptr_array_add(path->windows, window);
     if (path->plan->shape == SHAPE_SEARCH)

@@ -13,7 +13,7 @@
 typedef struct {
     const Stream *stream;
     bool loads, stores;
-    const char *bytes, *words, *start;
+    const char *bytes, *words, *start, *kept;
     const char *type; // of `bytes`
 } Window;
 

@@ -204,6 +204,8 @@ const Node *widen_loop(Pass *pass, Node *node)
             remark_widened(pass, node, plan,
                            arena_printf(pass->unit->arena, ", %d bytes a step", loop.step_bytes));
     }
+    if (!loop.path->obstacle && loop.stage)
+        keep_stage(&loop);
     if (!loop.path->obstacle)
         return statement;
     remark_declined(pass, node, SHAPE_LOOP, loop.path->obstacle, NULL);

@@ -19,6 +19,7 @@ enum {
 };
 
 typedef struct Stage {
+    int bytes; // a step
     Pace pace;
     GPtrArray *windows; // those that are staged
     int pitch;          // pieces from one row to the next; odd, so that rows lie in different banks
@@ -55,7 +56,8 @@ static Stage *lay_out(WideLoop *loop, int bytes)
     FastPath *path = loop->path;
     Decl *kernel = node_function(loop->node);
     Stage *stage = ARENA_NEW(path->arena, Stage);
-    *stage = (Stage){.pace = loop_pace(path->plan, bytes),
+    *stage = (Stage){.bytes = bytes,
+                     .pace = loop_pace(path->plan, bytes),
                      .windows = arena_list(path->arena),
                      .items = group_items(kernel)};
     FOR_EACH (Window, window, path->windows) {
@@ -149,13 +151,9 @@ void plan_stage(WideLoop *loop, int bytes)
     }
     loop->stage = stage;
     loop->path->helpers |= HELPER_BIT(HELPER_STAGE);
-    pass_remark(pass, PASS_STAGE_LOCAL, loop->node->span,
-                "loop staged: %d bytes a step, for groups of up to %" PRId64
-                "; the kernel needs %" PRId64 " bytes of local memory",
-                bytes, stage->items, stage->local_bytes);
 }
 
-static const Storage *reserve(WideLoop *loop)
+static Storage *storage_for(WideLoop *loop)
 {
     Unit *unit = loop->path->pass->unit;
     Decl *kernel = node_function(loop->node);
@@ -167,8 +165,18 @@ static const Storage *reserve(WideLoop *loop)
         storage->rounds = loop_fresh_name(loop, "rounds");
         g_hash_table_insert(storages(unit), kernel, storage);
     }
-    storage->pitch = MAX(storage->pitch, loop->stage->pitch);
     return storage;
+}
+
+void keep_stage(WideLoop *loop)
+{
+    const Stage *stage = loop->stage;
+    Storage *storage = storage_for(loop);
+    storage->pitch = MAX(storage->pitch, stage->pitch);
+    pass_remark(loop->path->pass, PASS_STAGE_LOCAL, loop->node->span,
+                "loop staged: %d bytes a step, for groups of up to %" PRId64
+                "; the kernel needs %" PRId64 " bytes of local memory",
+                stage->bytes, stage->items, stage->local_bytes);
 }
 
 // Leaves the count at 0 for a work-item that cannot take part.
@@ -234,7 +242,7 @@ void add_staged(WideLoop *loop, GPtrArray *tests)
     FastPath *path = loop->path;
     Lines *lines = &loop->lines;
     const Stage *stage = loop->stage;
-    const Storage *storage = reserve(loop);
+    const Storage *storage = storage_for(loop);
     replace_accesses(path, loop->turn, stage->pace.granule, NULL);
     GPtrArray *group_tests = arena_list(path->arena);
     g_ptr_array_extend(group_tests, loop->macro_tests, NULL, NULL);
@@ -253,7 +261,7 @@ void add_staged(WideLoop *loop, GPtrArray *tests)
 void declare_stage(Pass *pass, Decl *kernel)
 {
     const Storage *storage = g_hash_table_lookup(storages(pass->unit), kernel);
-    if (!storage)
+    if (!storage || !storage->pitch)
         return;
     const Node *body = function_body(kernel);
     const char *level = layout_level(body);

@@ -82,22 +82,62 @@ typedef struct {
     const char *is_whole; // the variable that tells them apart, or NULL if there is only `general`
 } Tiers;
 
-static void add_tiered_transfer(WideLoop *loop, const Tiers *tiers, const Window *window,
-                                bool stores, const char *behind)
+static const char *space_name(const Window *window)
+{
+    return window->stream->space == SPACE_GLOBAL ? "global" : "constant";
+}
+
+// Steps of 16 bytes are for loops that have no registers to spare.
+static bool keeps_piece(const Tiers *tiers, const Window *window)
+{
+    return window->loads && stream_is_dense(window->stream, tiers->general) &&
+           step_size(window, tiers->general) > 16;
+}
+
+// `whole` and `general` are statements.
+static void add_either(WideLoop *loop, const Tiers *tiers, const char *whole, const char *general)
 {
     Lines *lines = &loop->lines;
-    const char *general = spell_transfer(
-        loop, window, stores ? "clrw_store" : load_function(window), tiers->general, behind);
-    if (!tiers->is_whole) {
+    if (tiers->is_whole)
+        lines_add(lines, "if (%s)\n%s%s\nelse\n%s%s", tiers->is_whole, lines->level, whole,
+                  lines->level, general);
+    else
         lines_add(lines, "%s", general);
-        return;
-    }
-    const char *aligned = stores                                  ? "clrw_store_whole"
-                          : window->stream->space == SPACE_GLOBAL ? "clrw_load_whole_global"
-                                                                  : "clrw_load_whole_constant";
-    lines_add(lines, "if (%s)\n%s%s(%s, %" PRId64 ", %s);\nelse\n%s%s", tiers->is_whole,
-              lines->level, aligned, window->words, step_size(window, tiers->whole), window->start,
-              lines->level, general);
+}
+
+static void add_first_piece(WideLoop *loop, const Tiers *tiers, const Window *window)
+{
+    Lines *lines = &loop->lines;
+    lines_add(lines, "uint %s[4];", window->kept);
+    if (tiers->is_whole)
+        lines_add(lines, "if (!%s)", tiers->is_whole);
+    lines_add(lines, "%sclrw_load_first_%s(%s, %s);", tiers->is_whole ? lines->level : "",
+              space_name(window), window->kept, window->start);
+}
+
+static void add_load(WideLoop *loop, const Tiers *tiers, const Window *window, const char *behind)
+{
+    FastPath *path = loop->path;
+    const char *general =
+        keeps_piece(tiers, window)
+            ? arena_printf(path->arena, "clrw_load_next_%s(%s, %" PRId64 ", %s, %s, %s);",
+                           space_name(window), window->words, step_size(window, tiers->general),
+                           window->start, window->kept,
+                           spell_scaled(path->arena, 0, window->stream->stride, path->count))
+            : spell_transfer(loop, window, load_function(window), tiers->general, behind);
+    add_either(loop, tiers,
+               arena_printf(path->arena, "clrw_load_whole_%s(%s, %" PRId64 ", %s);",
+                            space_name(window), window->words, step_size(window, tiers->whole),
+                            window->start),
+               general);
+}
+
+static void add_store(WideLoop *loop, const Tiers *tiers, const Window *window)
+{
+    add_either(loop, tiers,
+               arena_printf(loop->path->arena, "clrw_store_whole(%s, %" PRId64 ", %s);",
+                            window->words, step_size(window, tiers->whole), window->start),
+               spell_transfer(loop, window, "clrw_store", tiers->general, NULL));
 }
 
 static void add_steps(WideLoop *loop, const Tiers *tiers)
@@ -113,17 +153,27 @@ static void add_steps(WideLoop *loop, const Tiers *tiers)
         step =
             arena_printf(path->arena, "(%s ? %d : %s)", tiers->is_whole, tiers->whole.step, step);
     }
-    lines_add(lines, "#pragma unroll 1\nfor (int %s = 0; %s > 0; %s = 16) {", behind, path->count,
-              behind);
+    bool looks_behind = false;
+    FOR_EACH (const Window, window, path->windows) {
+        if (keeps_piece(tiers, window))
+            add_first_piece(loop, tiers, window);
+        else
+            looks_behind |= window->loads;
+    }
+    if (looks_behind)
+        lines_add(lines, "#pragma unroll 1\nfor (int %s = 0; %s > 0; %s = 16) {", behind,
+                  path->count, behind);
+    else
+        lines_add(lines, "#pragma unroll 1\nwhile (%s > 0) {", path->count);
     FOR_EACH (const Window, window, path->windows) {
         add_words(lines, window, step_size(window, tiers->whole));
         if (window->loads)
-            add_tiered_transfer(loop, tiers, window, false, behind);
+            add_load(loop, tiers, window, behind);
     }
     add_granules(loop, tiers->whole, at, stop);
     FOR_EACH (const Window, window, path->windows) {
         if (window->stores)
-            add_tiered_transfer(loop, tiers, window, true, NULL);
+            add_store(loop, tiers, window);
     }
     add_advance(loop, step);
     lines_add(lines, "}");

@@ -48,12 +48,28 @@ CLRW_INLINE void clrw_load_whole_@space@(__private uint *words_, const int size_
         others_ &= words_[i_];
     words_[3] |= CLRW_TIE(others_);
 }
+// A stream at any alignment loads each aligned 16 bytes once: a step keeps its last for the next.
+CLRW_INLINE void clrw_load_first_@space@(__private uint *kept_, __@space@ const uchar *start_)
+{
+    const int skew_ = (size_t)start_ % 16;
+    clrw_fill_@space@(kept_, 4, 16, start_, -skew_, skew_, 16);
+}
+CLRW_INLINE void clrw_load_next_@space@(__private uint *words_, const int size_,
+                                      __@space@ const uchar *start_, __private uint *kept_, int to_)
+{
+    const int skew_ = (size_t)start_ % 16, left_ = to_ + skew_ - 16;
+    clrw_fill_@space@(words_ + 4, size_ / 4, 16, start_, 16 - skew_, 0, min(max(left_, 0), size_));
+#pragma unroll
+    for (int i_ = 0; i_ < 4; i_++)
+        words_[i_] = kept_[i_], kept_[i_] = words_[size_ / 4 + i_];
+    clrw_skip(words_, size_ / 4, skew_);
+}
 // Loads the size_ bytes at start_ + at_, touching only start_[from_] to start_[to_ - 1].
 CLRW_INLINE void clrw_load_@space@(__private uint *words_, const int size_,
                                  __@space@ const uchar *start_, int at_, int from_, int to_)
 {
     const int count_ = (size_ + 15) / 16 * 4, best_ = size_ < 16 ? 8 : 16;
-    const int unit_ = size_ < 32 ? 4 : 16;
+    const int unit_ = size_ < 16 ? 4 : 16;
     const uint address_ = (uint)(size_t)start_ + at_;
     if (address_ % best_ == 0 && at_ >= from_ && at_ + size_ <= to_) {
         clrw_fill_@space@(words_, count_, best_, start_, at_, 0, size_);

@@ -42,6 +42,7 @@ static void write_record(Scope *scope)
          stream_start(scope, STREAM_IN));
     inner.streams[STREAM_IN].pointer = "record->bytes";
     inner.streams[STREAM_IN].offset = NULL;
+    inner.streams[STREAM_IN].type = "__global const uchar";
     line(draft, "for (int i = 0; i < `n$16$64`; i++) {");
     write_reads(&inner, STREAM_IN, "i", 1);
     line(draft, "}");
