@@ -8,7 +8,8 @@ enum {
     UNROLLED_COST = 3000, // what a step's turns may add up to, in nodes
     HEAVY_TURN = 600,     // a byte: arithmetic, not loads, sets the pace
     LEAST_BYTES = 32,
-    LEAST_UNALIGNED_BYTES = 48, // to load; stores gain from the start
+    LEAST_UNALIGNED_BYTES = 48,
+    LEAST_UNALIGNED_PAIR_BYTES = 160, // two streams in small steps evict each other from the cache
     WIDEST_STEP = 128,
 };
 
@@ -38,6 +39,17 @@ void drop_unprofitable(Plan *plan)
     }
 }
 
+static int least_unaligned_bytes(const Plan *plan)
+{
+    int own = 0;
+    FOR_EACH (const Stream, stream, plan->streams) {
+        if (stream->stores) // these gain from the start
+            return 0;
+        own += !stream_is_shared(stream);
+    }
+    return own > 1 ? LEAST_UNALIGNED_PAIR_BYTES : LEAST_UNALIGNED_BYTES;
+}
+
 Pace loop_pace(const Plan *plan, int bytes)
 {
     int widest = (int)widest_stride(plan);
@@ -56,10 +68,7 @@ Pace loop_pace(const Plan *plan, int bytes)
         pace.least = MAX(pace.least, (int)stream->span / stride + 1);
     }
     pace.least = (pace.least + pace.granule - 1) / pace.granule * pace.granule;
-    bool loads_only = true;
-    FOR_EACH (const Stream, stream, plan->streams)
-        loads_only &= !stream->stores;
-    pace.least_unaligned = MAX(pace.least, loads_only && widest == 1 ? LEAST_UNALIGNED_BYTES : 0);
+    pace.least_unaligned = MAX(pace.least, widest == 1 ? least_unaligned_bytes(plan) : 0);
     return pace;
 }
 

@@ -12,7 +12,7 @@ typedef struct {
     int step;            // loaded and stored at once
     int granule;         // run without a test of how many are left
     int least;           // below this, the original loop is as fast
-    int least_unaligned; // and below this, unless the count is just `least`
+    int least_unaligned; // and below this, unless the count is a multiple of `least`
 } Pace;
 
 // `bytes` is what the widest stream moves in a step.

@@ -189,8 +189,9 @@ static void add_tiers(WideLoop *loop, Pace pace)
     const char *whole = loop_fresh_name(loop, "whole");
     lines_add(&loop->lines, "#pragma unroll\nfor (int %s = 1; %s >= 0; %s--) {", whole, whole,
               whole);
-    lines_add(&loop->lines, "if (%s && !(%s %% %d == 0 && %s))\n%scontinue;", whole, path->count,
-              pace.step, spell_aligned(loop, path->windows), loop->lines.level);
+    lines_add(&loop->lines, "if (%s ? !(%s %% %d == 0 && %s) : !%s)\n%scontinue;", whole,
+              path->count, pace.step, spell_aligned(loop, path->windows), path->count,
+              loop->lines.level);
     add_steps(loop, &(Tiers){pace, unaligned_pace(path->plan, pace), whole});
     lines_add(&loop->lines, "}");
 }

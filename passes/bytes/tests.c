@@ -140,9 +140,10 @@ void add_length_tests(FastPath *path, GPtrArray *tests, Pace pace)
     g_ptr_array_add(
         tests, arena_printf(path->arena, "%s > %" PRId64, gap, (pace.least - 1) * first->step));
     if (pace.least_unaligned > pace.least)
-        g_ptr_array_add(tests, arena_printf(path->arena, "(%s <= %" PRId64 " || %s > %" PRId64 ")",
-                                            gap, pace.least * first->step, gap,
-                                            (pace.least_unaligned - 1) * first->step));
+        g_ptr_array_add(tests,
+                        arena_printf(path->arena, "((%s) %% %" PRId64 " == 0 || %s > %" PRId64 ")",
+                                     gap, pace.least * first->step, gap,
+                                     (pace.least_unaligned - 1) * first->step));
 }
 
 void add_count_tests(FastPath *path, GPtrArray *tests, Pace pace)

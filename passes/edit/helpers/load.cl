@@ -69,7 +69,7 @@ CLRW_INLINE void clrw_load_@space@(__private uint *words_, const int size_,
                                  __@space@ const uchar *start_, int at_, int from_, int to_)
 {
     const int count_ = (size_ + 15) / 16 * 4, best_ = size_ < 16 ? 8 : 16;
-    const int unit_ = size_ < 16 ? 4 : 16;
+    const int unit_ = size_ < 32 ? 4 : 16;
     const uint address_ = (uint)(size_t)start_ + at_;
     if (address_ % best_ == 0 && at_ >= from_ && at_ + size_ <= to_) {
         clrw_fill_@space@(words_, count_, best_, start_, at_, 0, size_);

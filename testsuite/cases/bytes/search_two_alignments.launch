@@ -9,7 +9,7 @@ out = zeros(global)
 
 [edges]
 global = 16
-n = 31 | 32 | 47 | 49 | 301
+n = 31 | 32 | 161 | 301
 skew = 0 | 16
 a = random(global * n, 0, 5)
 b = random(global * n + skew, 0, 5) | zeros(global * n + skew)
