@@ -35,7 +35,10 @@ void write_wait(Copier *copier, const char *count, const char *list)
             wrong = text(draft, "wait_group_events(2, %s);", list);
         damaged_line(draft, wait, wrong);
     } else if (chance(draft, 3)) {
-        line(draft, "%s\n%s\n#else\nh++;\n%s\n#endif", varying_condition(draft), wait, wait);
+        // A repair is guarded on such a condition, so under the other branch the damage would stay.
+        const char *condition = draft->family->is_faulty ? text(draft, "`#ifdef$#ifndef` NEVER@")
+                                                         : varying_condition(draft);
+        line(draft, "%s\n%s\n#else\nh++;\n%s\n#endif", condition, wait, wait);
     } else if (chance(draft, 3)) {
         line(draft, "if (n & 1) { %s } else { h++; %s }", wait, wait);
     } else {
