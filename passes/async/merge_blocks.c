@@ -18,6 +18,7 @@ typedef struct {
     GPtrArray *batches;  // in the order of their waits
     const Batch *leader; // the one that starts first, whose event they will share
     bool uses_numbers, is_sequential;
+    const GPtrArray *before; // the footprint before its first wait, once that is needed
 } Group;
 
 static const Node *last_wait(const Group *group)
@@ -127,12 +128,13 @@ static const char *needs_wait(Group *group, const Node *statement)
             group->uses_numbers = true;
         }
     }
-    const Node *first_wait = ((const Batch *)group->batches->pdata[0])->wait;
-    if (node_footprint(statement)->len && !function_runs_alone(node_function(statement)) &&
-        footprints_conflict(footprint_before(first_wait), node_footprint(statement),
-                            DISTINCT_ARGUMENTS))
-        return "work-items may be relying on the wait as a barrier";
-    return NULL;
+    if (!node_footprint(statement)->len || function_runs_alone(node_function(statement)))
+        return NULL;
+    if (!group->before)
+        group->before = footprint_before(((const Batch *)group->batches->pdata[0])->wait);
+    return footprints_conflict(group->before, node_footprint(statement), DISTINCT_ARGUMENTS)
+               ? "work-items may be relying on the wait as a barrier"
+               : NULL;
 }
 
 static Guard group_guard(const Merger *merger, const Group *group, const Node *end)
@@ -239,7 +241,7 @@ void merge_in_block(Merger *merger, const Node *block)
             g_ptr_array_add(usable, batch);
     }
     for (guint i = 0; i < usable->len;) {
-        Group group = {arena_list(arena), usable->pdata[i], false, true};
+        Group group = {arena_list(arena), usable->pdata[i], false, true, NULL};
         g_ptr_array_add(group.batches, usable->pdata[i]);
         const char *obstacle = NULL;
         for (i++; i < usable->len && group.batches->len < GROUP_LIMIT; i++)
