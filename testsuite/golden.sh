@@ -89,6 +89,10 @@ check_expectation() {
     no-finding) lacks warnings "[$text]" ;;
     warning) has warnings "$text" ;;
     remark) has remarks "$text" ;;
+    here)
+        grep -aF "$NAME:$line:" remarks >here || true
+        has here "$text"
+        ;;
     has) has code "$text" ;;
     lacks) lacks code "$text" ;;
     occurs) expect_occurrences "$first" "$rest" ;;

@@ -220,10 +220,12 @@ static void merge_array(Merger *merger, Family *family)
         const Node *element = node_skip_parens(copy.event);
         if (node_is_pure(copy.event))
             continue;
-        if (node_variable(node_skip_implicit(element->kids[0])) != array)
+        if (element->kind != NODE_SUBSCRIPT ||
+            node_variable(node_skip_implicit(element->kids[0])) != array)
             plan_refuse(plan, "its index has a side effect");
-        plan_after(plan, node_statement(issuer),
-                   arena_printf(plan->arena, "%s;", plan_spell(plan, element->kids[1])));
+        else
+            plan_after(plan, node_statement(issuer),
+                       arena_printf(plan->arena, "%s;", plan_spell(plan, element->kids[1])));
     }
     FOR_EACH (const Node, wait, family->waits)
         plan_array_wait(plan, family, wait, array);
