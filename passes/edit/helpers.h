@@ -26,9 +26,8 @@ typedef unsigned HelperSet;
 
 // Names for `#if`, defined by HELPER_SWITCHES. Each follows -DCLREWRITE_FAST if that is given.
 #define SWITCH_PREFIX "CLREWRITE_ON_"
-#define SWITCH_GPU SWITCH_PREFIX "GPU"       // by default, on known GPUs
-#define SWITCH_NO_DMA SWITCH_PREFIX "NO_DMA" // by default, on known GPUs and CPUs
-#define SWITCH_ANY SWITCH_PREFIX "ANY"       // by default, everywhere
+#define SWITCH_GPU SWITCH_PREFIX "GPU" // by default, on known GPUs
+#define SWITCH_ANY SWITCH_PREFIX "ANY" // by default, everywhere
 
 // Adds those helpers that the file does not have yet. Those for wide accesses go under `fast`.
 void helpers_add(Edits *edits, Unit *unit, HelperSet helpers, const char *fast);

@@ -1,17 +1,11 @@
 #if defined(CLREWRITE_FAST)
 #define CLREWRITE_ON_GPU CLREWRITE_FAST
-#define CLREWRITE_ON_NO_DMA CLREWRITE_FAST
 #define CLREWRITE_ON_ANY CLREWRITE_FAST
 #else
 #if defined(__NVPTX__) || defined(__NV_CL_C_VERSION) || defined(__AMDGCN__)
 #define CLREWRITE_ON_GPU 1
 #else
 #define CLREWRITE_ON_GPU 0
-#endif
-#if CLREWRITE_ON_GPU || defined(__x86_64__)
-#define CLREWRITE_ON_NO_DMA 1
-#else
-#define CLREWRITE_ON_NO_DMA 0
 #endif
 #define CLREWRITE_ON_ANY 1
 #endif

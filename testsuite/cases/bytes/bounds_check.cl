@@ -1,5 +1,6 @@
 // The last work-item's chunk is cut short by a check in the body, in each of its usual forms.
 // expect: occurs 4 int clrw_count
+// expect: remark if a test finds no overlap
 // expect: loads <= 0.1
 // expect: stores <= 0.1
 __kernel void k(__global const uchar *in, __global uchar *out, uint total, uint chunk,

@@ -1,0 +1,30 @@
+// Reads that --widen=all cannot lower.
+// flags: --widen=all --assume-padded
+// expect: unchanged
+
+
+__kernel void lane(__global const uchar *in, int n)
+{
+    uint sum = 0;
+    sum = ((__global const uchar4 *)in)[n].y; // expect: here it is a vector's lane
+}
+
+__kernel void protected_read(__global const uchar *in, int n)
+{
+    uint sum = 0;
+    // clrewrite off
+    sum = in[n]; // expect: here it is protected
+    // clrewrite on
+}
+
+__kernel void conditional(__global const uchar *in, int n)
+{
+    uint sum = 0;
+    sum = in[ // expect: here shares a macro or a conditional
+#ifdef FIRST
+        0
+#else
+        n
+#endif
+    ];
+}
