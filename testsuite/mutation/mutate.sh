@@ -5,7 +5,7 @@
 set -euo pipefail
 instrument=$(realpath "$1") work=$2 pattern=${3:-}
 BATCHES=33 # of random kernels
-TRIES=6    # of golden cases, and again of batches, for one condition
+TRIES=6    # of those, for one condition
 
 build_breakable_copy() {
     local flags file
@@ -61,11 +61,10 @@ passes_unbroken() {
 
 # Sets `witness` to a test that fails while the condition is broken.
 find_witness() {
-    local sum cases=0 batches=0
+    local sum batches=0
     while read -r _ witness sum; do
         [[ $witness == *.cl ]] || ((batches++ < TRIES)) || continue
         [[ $(BROKEN_CONDITION=$1 rewrite_only "$witness" | md5sum) != "$sum"* ]] || continue
-        [[ $witness != *.cl ]] || ((cases++ < TRIES)) || continue
         ! BROKEN_CONDITION=$1 run_test "$witness" && passes_unbroken "$witness" && return
     done < <(grep -F "$1 " reach)
     return 1

@@ -11,7 +11,7 @@ __kernel void halves(__global int *src, __global int *dst, int n)
 {
     __local int tile[64];
     event_t e = 0;
-    for (int r = 0; r < 4; r++) // expect: here not every device can load a half
+    for (int r = 0; r < 4; r++) // expect: here not fused: not every device can load a half
         e = async_work_group_copy((__local half *)tile + r * 8, (__global half *)src + r * n, 8, e);
     wait_group_events(1, &e);
 }

@@ -117,7 +117,7 @@ __kernel void array_in_conditional(__global int *src, __global int *dst, int n)
 __kernel void pointer_effect(__global int *src, __global int *dst, int n)
 {
     __local int tile[64];
-    event_t e[2]; // expect: here not merged
+    event_t e[2]; // expect: here not merged: its event is passed
     int used = 0;
     *(e + used++) = async_work_group_copy(tile, src, 8, 0);
     *(e + used++) = async_work_group_copy(tile + 32, src, 8, 0);

@@ -6,7 +6,7 @@
 
 event_t fetch_both(__local int *to, __global int *from, event_t *spare)
 {
-    *spare = async_work_group_copy(to, from, 8, 0); // expect: here not repaired
+    *spare = async_work_group_copy(to, from, 8, 0); // expect: here not repaired: its event is passed to or from
     return async_work_group_copy(to + 8, from, 8, 0);
 }
 
@@ -27,7 +27,7 @@ __kernel void copy_in_expression(__global int *src, __global int *dst, int n)
 __kernel void unspellable(__global int *src, __global int *dst, int n)
 {
     __local int tile[64];
-    FETCH_AND_USE; // expect: here it is part of a macro
+    FETCH_AND_USE; // expect: here not repaired: it is part of a macro [
 }
 
 __kernel void protected_copy(__global int *src, __global int *dst, int n)

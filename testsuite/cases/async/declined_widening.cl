@@ -15,7 +15,7 @@ __kernel void in_condition(__global uchar *src, int n)
 {
     __local uchar tile[512];
     event_t e;
-    if (e = async_work_group_copy(tile, src, 512, 0), n) // expect: here it is part of a larger statement
+    if (e = async_work_group_copy(tile, src, 512, 0), n) // expect: here not widened: it is part of a larger statement
         n++;
     wait_group_events(1, &e);
 }

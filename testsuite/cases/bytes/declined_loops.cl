@@ -166,12 +166,19 @@ __kernel void search_strides(__global const uchar *in, __constant int *table, in
 __kernel void update_without_load(__global const uchar *in, __constant int *table, int n, __global uint *sums)
 {
     uint sum = 0;
-    for (int i = 0; i < n; i++) { // expect: here left alone
+    for (int i = 0; i < n; i++) { // expect: here this updates a byte that is not widened as a load
         __global uchar *out = (__global uchar *)sums;
         if (sum & 1)
             out[i] += 1;
         out[i] = sum *= 3;
     }
+}
+
+__kernel void update_without_store(__global const uchar *in, __constant int *table, int n, __global uint *sums)
+{
+    uint sum = 0;
+    while (++((__global uchar *)sums)[n]) // expect: here this updates a byte that is not widened as a store
+        n++;
 }
 
 __kernel void open_do_while(__global const uchar *in, __constant int *table, int n, __global uint *sums)

@@ -1,12 +1,28 @@
 // Reads that --widen=all cannot lower.
 // flags: --widen=all --assume-padded
+// expect: remark read.h:1:7: remark: read left alone
 // expect: unchanged
+#define BODY { return in[0]; }
+#define SIZED(i) (in[i] + sizeof(sum))
 
+uint whole_body(__global const uchar *in) BODY // expect: here shares a macro
 
 __kernel void lane(__global const uchar *in, int n)
 {
     uint sum = 0;
     sum = ((__global const uchar4 *)in)[n].y; // expect: here it is a vector's lane
+}
+
+__kernel void unspellable(__global const uchar *in, int n)
+{
+    uint sum = 0;
+    sum = SIZED(n); // expect: here whose expansion cannot be spelled out
+}
+
+__kernel void included(__global const uchar *in, int n)
+{
+    uint sum = 0;
+#include "read.h"
 }
 
 __kernel void protected_read(__global const uchar *in, int n)

@@ -1,0 +1,1 @@
+async_work_group_copy(tile, src, 512, 0);
