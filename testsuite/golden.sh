@@ -39,6 +39,8 @@ run_rewrite() {
     messages 'warning|note' >warnings
     sed -E 's,// (expect|flags): .*,,' "$OUTPUT" >code
 
+    expect_tool 0 - <"$CASE"
+    diff "$OUTPUT" stdout >&2 || fail "standard input gives another output"
     expect_tool 0 "$OUTPUT" -o "$SCRATCH/again"
     diff "$OUTPUT" again >&2 || fail "a second rewrite changes the output"
 }

@@ -177,8 +177,8 @@ static void doubt_atoms(const Loop *loop, const Node *exit)
     const Node *condition = loop->node->kids[LOOP_CONDITION];
     FOR_EACH (Atom, atom, loop->tracer->expression_atoms) {
         bool is_earlier =
-            node_holds(exit, atom->node) ||
-            (node_holds(condition, atom->node) && atom->node->span.end <= exit->span.begin);
+            node_holds(exit, atom->node) || (condition && node_holds(condition, atom->node) &&
+                                             atom->node->span.end <= exit->span.begin);
         if (node_holds(loop->node, atom->node) && !is_earlier)
             atom->may_trap = node_may_trap(atom->node);
     }

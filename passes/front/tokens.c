@@ -15,24 +15,27 @@ Source *parse_source(Unit *unit, CXFile file)
     Source *source = g_hash_table_lookup(unit->parse->sources, file);
     if (source)
         return source;
-    // One file has a handle for each name that it was reached by.
+    const char *path = parse_string(unit, clang_getFileName(file));
+    bool is_system =
+        g_str_has_prefix(path, CLANG_INCLUDE_DIR) || g_str_has_prefix(path, "/clrewrite/");
+    // One file has a handle for each name that it was reached by. Files that are only in memory,
+    // as standard input and our declarations are, all compare equal.
     GHashTableIter known;
     g_hash_table_iter_init(&known, unit->parse->sources);
     for (void *other; !source && g_hash_table_iter_next(&known, NULL, &other);)
-        if (clang_File_isEqual(((Source *)other)->handle, file))
+        if (((Source *)other)->is_system == is_system &&
+            clang_File_isEqual(((Source *)other)->handle, file))
             source = other;
     if (!source) {
         CXTranslationUnit translation = unit->parse->translation;
         size_t length = 0;
         const char *text = clang_getFileContents(translation, file, &length);
-        const char *path = parse_string(unit, clang_getFileName(file));
         source = ARENA_NEW(unit->arena, Source);
         *source = (Source){.unit = unit,
                            .path = path,
                            .text = text ? text : "",
                            .length = (unsigned)length,
-                           .is_system = g_str_has_prefix(path, CLANG_INCLUDE_DIR) ||
-                                        g_str_has_prefix(path, "/clrewrite/"),
+                           .is_system = is_system,
                            .expanded = owned_array(unit->arena, sizeof(Span)),
                            .outermost = owned_array(unit->arena, sizeof(Span)),
                            .included = arena_pointer_map(unit->arena),
