@@ -12,13 +12,18 @@
 
 static bool has_byte_access(const Node *root);
 
+static bool is_device_byte(const Type *type)
+{
+    return type && type_is_byte(type) &&
+           (type->space == SPACE_GLOBAL || type->space == SPACE_CONSTANT);
+}
+
 static bool calls_byte_getter(const Node *call)
 {
     bool passes_bytes = false;
     FOR_EACH_KID (argument, call) {
         const Type *type = argument->type;
-        passes_bytes |= type->kind == TYPE_POINTER && (type->element->space == SPACE_GLOBAL ||
-                                                       type->element->space == SPACE_CONSTANT);
+        passes_bytes |= type->kind == TYPE_POINTER && is_device_byte(type->element);
     }
     const Node *value = passes_bytes ? getter_value(call) : NULL;
     return value && has_byte_access(value);
@@ -40,8 +45,7 @@ static bool is_byte_access(const Node *node)
                node_container(node)) {
         return false;
     }
-    return type && type_is_byte(type) &&
-           (type->space == SPACE_GLOBAL || type->space == SPACE_CONSTANT);
+    return is_device_byte(type);
 }
 
 static bool has_byte_access(const Node *root)

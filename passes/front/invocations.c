@@ -20,8 +20,9 @@ static bool may_end_in_macro(Unit *unit, CXCursor expansion)
 static Span with_later_arguments(Unit *unit, CXCursor expansion, Span span)
 {
     char next = span.source->text[span.end + strspn(span.source->text + span.end, " \t\r\n")];
-    if (!strchr("(/\\", next) || !token_is(source_code_after(span.source, span.end), "(") ||
-        !token_is_code(span_next_token(span, NULL)) || !may_end_in_macro(unit, expansion))
+    // In this order, few included files need tokenising.
+    if (!strchr("(/\\", next) || !may_end_in_macro(unit, expansion) ||
+        !token_is_code(span_next_token(span, NULL)))
         return span;
     int depth = 0;
     for (const Token *token = source_code_after(span.source, span.end);
