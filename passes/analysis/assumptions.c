@@ -101,8 +101,11 @@ static char *branch_condition(Assumptions *assumptions, const Directive *branch)
 {
     int time = macros_time(branch->span.source, branch->span.begin);
     g_autoptr(GString) text = g_string_new(NULL);
+    bool tests_name = g_str_has_suffix(branch->keyword, "def");
     const Token *previous = NULL;
     FOR_EACH (const Token, token, branch->words) {
+        if (tests_name && previous) // compilers ignore the rest
+            break;
         if (!name_is_stable(assumptions, token->text, time) ||
             g_str_has_prefix(token->text, "__has_include"))
             return NULL;
@@ -110,7 +113,6 @@ static char *branch_condition(Assumptions *assumptions, const Directive *branch)
                                token->text);
         previous = token;
     }
-    bool tests_name = g_str_has_suffix(branch->keyword, "def");
     bool is_negated = g_str_has_suffix(branch->keyword, "ndef") == branch->is_active;
     return arena_printf(assumptions->arena, "%s%s(%s)", is_negated ? "!" : "",
                         tests_name ? "defined" : "", text->str);

@@ -66,9 +66,13 @@ bool merge_conclude(Merger *merger, Plan *plan, const Node *site, const char *do
 {
     static const char *const candidates[] = {"merged", NULL};
     Pass *pass = merger->pass;
-    if (plan_apply(plan, edits_new(pass->unit)) &&
-        site_is_off(pass_site(pass, PASS_MERGE_EVENTS, site, candidates, "merged")))
+    const Site *chosen = plan_apply(plan, edits_new(pass->unit))
+                             ? pass_site(pass, PASS_MERGE_EVENTS, site, candidates, "merged")
+                             : NULL;
+    if (chosen && site_is_off(chosen))
         plan_refuse(plan, "it is switched off");
+    else if (chosen && pass_trace(pass, chosen))
+        plan_before(plan, site, pass_trace(pass, chosen));
     if (plan->obstacle)
         pass_remark(pass, PASS_MERGE_EVENTS, site->span, "not merged: %s", plan->obstacle);
     if (!plan_apply(plan, pass->edits))

@@ -102,11 +102,14 @@ bool verification_admit(Verification *verification, const char *kernel, char *co
 }
 
 // A driver's buffer for printf is small, so Oclgrind is the better witness.
-static void trace_sites(Verification *verification, const Launch *launch, const Trial *trial)
+static void trace_sites(Verification *verification, const Launch *launch, const Trial *trial,
+                        BuildSetting setting)
 {
+    if (g_hash_table_size(verification->reached) == verification->site_count)
+        return;
     Runner *runner = trial->simulated ? verification->lab->oclgrind : verification->lab->device;
     Program *program = runner_build(runner, verification->traced, launch->options,
-                                    build_setting_option(BUILD_FAST), NULL);
+                                    build_setting_option(setting), NULL);
     RunReply reply;
     if (!program || !runner_run(runner, program, launch, RUN_COMPARE, (Tolerance){0}, &reply, NULL))
         return;
@@ -130,9 +133,11 @@ const Trial *verification_try(Verification *verification, const LaunchSpec *spec
     g_ptr_array_add(kernel->trials, trial);
     if (trial->outcome == TRIAL_DIFFERENT)
         conclude_from(kernel, VERDICT_DIFFERENT, trial);
-    if (trial->outcome == TRIAL_AGREED && verification->traced &&
-        g_hash_table_size(verification->reached) < verification->site_count)
-        trace_sites(verification, launch, trial);
+    if (trial->outcome == TRIAL_AGREED && verification->traced) {
+        trace_sites(verification, launch, trial, BUILD_FAST);
+        if (verification->traces_fallbacks)
+            trace_sites(verification, launch, trial, BUILD_PLAIN);
+    }
     return trial;
 }
 

@@ -27,6 +27,7 @@ typedef struct {
     TrialPlan plan;
     const Source *traced;     // the second version with sites that print; may be NULL
     const char *trace_prefix; // what they print before their number
+    bool traces_fallbacks;    // a site may lie in the code that a fast path replaces
     unsigned site_count;      // of those that can print
     GHashTable *reached;      // the numbers that were printed
     GPtrArray *kernels;       // of KernelReport

@@ -124,3 +124,10 @@ printf '\xef\xbb\xbf#include "body.h"\r\n' >'my kernels/k.cl'
 echo '#define AFTER out[id] += PLUS' >prelude.h
 verify 0 'my kernels/k.cl' hash.cl --launch hash.launch -include prelude.h \
     --options '-DPLUS="1 + 2" -DSTEP=x -USTEP -cl-nv-verbose -cl-mad-enable'
+
+# A merge is seen to run, also where a fused copy replaces it on the fast path.
+for kernel in async/merge_wait_each speed/tile_transpose; do
+    expect 0 clrewrite verify "$TESTSUITE/cases/$kernel.cl"
+    has stdout "site merge-events@"
+    lacks stdout "not executed"
+done

@@ -16,6 +16,9 @@ static Source *trace_sites(const Workbench *bench, const Pair *pair, Verificatio
     request.trace_sites = true;
     g_autoptr(RewriteResult) traced = workbench_rewrite(bench, request);
     verification->trace_prefix = SITE_TRACE_PREFIX;
+    for (unsigned i = 0; i < pair->rewrite->sites->len; i++)
+        verification->traces_fallbacks |=
+            ((const Site *)pair->rewrite->sites->pdata[i])->pass == PASS_MERGE_EVENTS;
     return traced->output ? rewritten_source(bench->file, traced) : NULL;
 }
 
