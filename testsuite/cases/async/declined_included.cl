@@ -7,6 +7,6 @@
 __kernel void k(__global uchar *src, __global uchar *dst)
 {
     __local uchar tile[512];
-#include "fetch.h"
+#include "fetch.clh"
     dst[0] = tile[0];
 }

@@ -1,6 +1,6 @@
 // Reads that --widen=all cannot lower.
 // flags: --widen=all --assume-padded
-// expect: remark read.h:1:7: remark: read left alone
+// expect: remark read.clh:1:7: remark: read left alone
 // expect: unchanged
 #define BODY { return in[0]; }
 #define SIZED(i) (in[i] + sizeof(sum))
@@ -22,7 +22,7 @@ __kernel void unspellable(__global const uchar *in, int n)
 __kernel void included(__global const uchar *in, int n)
 {
     uint sum = 0;
-#include "read.h"
+#include "read.clh"
 }
 
 __kernel void protected_read(__global const uchar *in, int n)
