@@ -8,17 +8,17 @@
 // The rewrite again, with sites that print when they are entered.
 static Source *trace_sites(const Workbench *bench, const Pair *pair, Verification *verification)
 {
-    for (unsigned i = 0; pair->rewrite && i < pair->rewrite->sites->len; i++)
-        verification->site_count += site_is_rewritten(pair->rewrite->sites->pdata[i]);
+    for (unsigned i = 0; pair->rewrite && i < pair->rewrite->sites->len; i++) {
+        const Site *site = pair->rewrite->sites->pdata[i];
+        verification->site_count += site_is_rewritten(site);
+        verification->traces_fallbacks |= site->pass == PASS_MERGE_EVENTS;
+    }
     if (verification->site_count == 0)
         return NULL;
     RewriteRequest request = source_request(bench->options, bench->file);
     request.trace_sites = true;
     g_autoptr(RewriteResult) traced = workbench_rewrite(bench, request);
     verification->trace_prefix = SITE_TRACE_PREFIX;
-    for (unsigned i = 0; i < pair->rewrite->sites->len; i++)
-        verification->traces_fallbacks |=
-            ((const Site *)pair->rewrite->sites->pdata[i])->pass == PASS_MERGE_EVENTS;
     return traced->output ? rewritten_source(bench->file, traced) : NULL;
 }
 

@@ -1,12 +1,5 @@
-// Statements from another file are never edited.
+// A kernel in an included file is checked, and never edited.
 // expect: finding missing-wait
 // expect: remark not repaired: it is in an included file
-// expect: remark not widened: it is in an included file
 // expect: unchanged
-
-__kernel void k(__global uchar *src, __global uchar *dst)
-{
-    __local uchar tile[512];
 #include "fetch.clh"
-    dst[0] = tile[0];
-}

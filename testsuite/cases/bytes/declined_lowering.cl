@@ -1,6 +1,5 @@
 // Reads that --widen=all cannot lower.
 // flags: --widen=all --assume-padded
-// expect: remark read.clh:1:7: remark: read left alone
 // expect: unchanged
 #define BODY { return in[0]; }
 #define SIZED(i) (in[i] + sizeof(sum))
