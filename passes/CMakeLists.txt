@@ -45,9 +45,12 @@ add_library(passes OBJECT
   front/types.c
 
   analysis/assumptions.c
+  analysis/conditions.c
   analysis/effects.c
+  analysis/lifetimes.c
   analysis/linear.c
   analysis/macros.c
+  analysis/margins.c
   analysis/roots.c
   analysis/spread.c
   analysis/trace.c
@@ -108,6 +111,7 @@ add_library(passes OBJECT
   edit/inline.c
   edit/layout.c
   edit/line_numbers.c
+  edit/placement.c
   edit/text.c
 )
 find_package(Threads REQUIRED)

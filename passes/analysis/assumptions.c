@@ -1,30 +1,31 @@
 // Follows the names in a piece of code to every macro, declaration and conditional that shapes it.
 //
-// A conditional is pinned by testing its conditions again where the guard stands, which works only
-// if the macros that they name have not changed in between. A macro that a host supplies is pinned
-// by a constant C test of its spelling, since #if can compare nothing but numbers.
+// A conditional is pinned by testing its conditions again where the guard stands. A macro that a
+// host supplies is pinned by a constant C test of its spelling, since #if can compare nothing but
+// numbers.
 #include "passes/analysis/assumptions.h"
 
+#include "passes/analysis/conditions.h"
 #include "passes/analysis/macros.h"
+#include "passes/analysis/margins.h"
 #include "passes/analysis/roots.h"
 #include "passes/edit/helpers.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 struct Assumptions {
     Unit *unit;
     Arena *arena;
-    unsigned offset;
-    int time;
+    GuardPlace place;
     const char *obstacle;
     GPtrArray *conditions, *branches, *tests;
-    GHashTable *visited;  // texts: conditions, tests, and names with the time of their use
-    GHashTable *followed; // Decls
-    GHashTable *pointers; // the Decls whose targets are assumed too
-    GHashTable *names;    // every token met, from which ## could build another name
-    GPtrArray *numbers;   // of MacroEvent: the free numbers met
-    Decl *function;       // the one that the guard stands in
+    GHashTable *visited;    // texts: conditions, tests, and names with the time of their use
+    GHashTable *followed;   // Decls
+    GHashTable *pointers;   // the Decls whose targets are assumed too
+    GHashTable *names;      // every token met, from which ## could build another name
+    GPtrArray *numbers;     // of MacroEvent: the free numbers met
+    GPtrArray *all_numbers; // and those that are not free
+    Decl *function;         // the one that the guard stands in
     GPtrArray *type_macros;
     bool pastes, types_may_vary, spaces_may_vary, tests_code;
 };
@@ -38,8 +39,7 @@ Assumptions *assumptions_new(Unit *unit, unsigned offset)
     Assumptions *assumptions = ARENA_NEW(arena, Assumptions);
     *assumptions = (Assumptions){.unit = unit,
                                  .arena = arena,
-                                 .offset = offset,
-                                 .time = macros_time(unit->main, offset),
+                                 .place = {unit, offset, macros_time(unit->main, offset)},
                                  .conditions = arena_list(arena),
                                  .branches = arena_list(arena),
                                  .tests = arena_list(arena),
@@ -48,6 +48,7 @@ Assumptions *assumptions_new(Unit *unit, unsigned offset)
                                  .pointers = arena_pointer_map(arena),
                                  .names = arena_string_map(arena),
                                  .numbers = arena_list(arena),
+                                 .all_numbers = arena_list(arena),
                                  .type_macros = arena_list(arena)};
     return assumptions;
 }
@@ -64,92 +65,10 @@ static void add_once(Assumptions *assumptions, GPtrArray *list, char *text)
         g_ptr_array_add(list, text);
 }
 
-// Whether, in any configuration, the name means the same at `time` as at the guard.
-static bool is_stable(Assumptions *assumptions, const char *name, int time, GHashTable *checked)
-{
-    GPtrArray *events = macro_events(assumptions->unit, name);
-    if (!events || !g_hash_table_add(checked, (void *)name))
-        return !g_str_equal(name, "__LINE__") && !g_str_equal(name, "__COUNTER__");
-    FOR_EACH (const MacroEvent, event, events) {
-        if (event->time >= MIN(time, assumptions->time) &&
-            event->time < MAX(time, assumptions->time))
-            return false;
-        FOR_EACH (const char, token, event->body) {
-            if (!is_stable(assumptions, token, time, checked))
-                return false;
-        }
-    }
-    return true;
-}
-
-static bool name_is_stable(Assumptions *assumptions, const char *name, int time)
-{
-    g_autoptr(GHashTable) checked = g_hash_table_new(g_str_hash, g_str_equal);
-    return is_stable(assumptions, name, time, checked);
-}
-
-static bool holds_guard(const Assumptions *assumptions, const Directive *directive)
-{
-    const Directive *branch = source_branch_at(assumptions->unit->main, assumptions->offset);
-    while (branch && branch->opening != directive->opening)
-        branch = branch->parent;
-    return branch != NULL;
-}
-
-// The condition of a branch as it turned out, or NULL if it cannot be tested again.
-static char *branch_condition(Assumptions *assumptions, const Directive *branch)
-{
-    int time = macros_time(branch->span.source, branch->span.begin);
-    g_autoptr(GString) text = g_string_new(NULL);
-    bool tests_name = g_str_has_suffix(branch->keyword, "def");
-    const Token *previous = NULL;
-    FOR_EACH (const Token, token, branch->words) {
-        if (tests_name && previous) // compilers ignore the rest
-            break;
-        if (!name_is_stable(assumptions, token->text, time) ||
-            g_str_has_prefix(token->text, "__has_include"))
-            return NULL;
-        g_string_append_printf(text, "%s%s", previous && previous->end < token->begin ? " " : "",
-                               token->text);
-        previous = token;
-    }
-    bool is_negated = g_str_has_suffix(branch->keyword, "ndef") == branch->is_active;
-    return arena_printf(assumptions->arena, "%s%s(%s)", is_negated ? "!" : "",
-                        tests_name ? "defined" : "", text->str);
-}
-
-static const Directive *enclosing(const Directive *directive)
-{
-    return directive->parent ? directive->parent : source_includer(directive->span.source);
-}
-
-// Adds to `conditions` what makes `directive` obeyed or skipped as it was. Returns the branch that
-// cannot be tested again, if there is one.
-static const Directive *find_conditions(Assumptions *assumptions, const Directive *directive,
-                                        GPtrArray *conditions)
-{
-    if (!directive || (directive->opening && holds_guard(assumptions, directive)))
-        return NULL;
-    const Directive *stuck = find_conditions(assumptions, enclosing(directive), conditions);
-    if (stuck || !directive->opening || (directive->parent && !directive->parent->is_active) ||
-        directive_is_generated(directive) || branch_is_include_guard(directive->opening))
-        return stuck;
-    for (const Directive *branch = directive->opening; branch->kind <= DIRECTIVE_ELIF;
-         branch = branch->next) {
-        char *condition = branch_condition(assumptions, branch);
-        if (!condition || source_is_reread(branch->span.source))
-            return branch;
-        g_ptr_array_add(conditions, condition);
-        if (branch->is_active)
-            break;
-    }
-    return NULL;
-}
-
 static const Directive *try_branch(Assumptions *assumptions, const Directive *directive)
 {
     g_autoptr(GPtrArray) conditions = g_ptr_array_new();
-    const Directive *stuck = find_conditions(assumptions, directive, conditions);
+    const Directive *stuck = find_conditions(&assumptions->place, directive, conditions);
     for (guint i = 0; !stuck && i < conditions->len; i++) {
         add_once(assumptions, assumptions->conditions, conditions->pdata[i]);
         if (!g_ptr_array_find_with_equal_func(assumptions->branches, conditions->pdata[i],
@@ -215,9 +134,12 @@ static void assume_spelling(Assumptions *assumptions, const MacroEvent *macro)
              arena_printf(arena, "CLRW_SAME((%s), (%s))", use, macro->text));
     assumptions->tests_code |=
         macro->parameters || !macro->body->len || strpbrk(macro->text, "[;=");
-    if (macro->parameters || macro_is_number(macro))
+    // A number can become part of a type's name, as in `uchar##WIDTH`.
+    if (macro_is_number(macro) && !assumptions->pastes)
         return;
-    assumptions->types_may_vary |= macro->body->len > 0;
+    assumptions->types_may_vary = true;
+    if (macro->parameters)
+        return;
     assumptions->spaces_may_vary |=
         macro_reaches(assumptions->unit, macro->name, names_space, NULL);
     g_ptr_array_add(assumptions->type_macros, (void *)macro->name);
@@ -242,12 +164,14 @@ static void assume_macro(Assumptions *assumptions, const char *name, int time, b
     const MacroEvent *state = macro_state(assumptions->unit, name, time);
     bool is_defined = state && state->is_definition;
     if (!pin_definition(assumptions, name, state, time)) {
-        if (!name_is_stable(assumptions, name, time))
+        if (!name_is_stable(&assumptions->place, name, time))
             obstruct(assumptions,
                      arena_printf(assumptions->arena,
                                   "the macro '%s' may change, and is redefined on the way here",
                                   name));
         assume_defined(assumptions, name, is_defined);
+        if (is_defined && macro_is_number(state))
+            g_ptr_array_add(assumptions->all_numbers, (void *)state);
         if (is_defined && is_direct && macro_is_number(state) && macro_is_parameter(state))
             g_ptr_array_add(assumptions->numbers, (void *)state);
         else if (is_defined)
@@ -272,16 +196,19 @@ static void assume_name(Assumptions *assumptions, const char *name, int time, bo
                           arena_printf(assumptions->arena, "%s %d %d", name, time, is_direct)))
         return;
     if (g_str_equal(name, "__COUNTER__") ||
-        (g_str_equal(name, "__LINE__") && time >= assumptions->time))
+        (g_str_equal(name, "__LINE__") && time >= assumptions->place.time))
         obstruct(assumptions, arena_printf(assumptions->arena,
                                            "it uses %s, which would differ in a copy", name));
     if (macro_events(assumptions->unit, name))
         assume_macro(assumptions, name, time, is_direct);
-    // Functions and variables are found through the tree; types are only in the text.
+    // Functions and variables are found through the tree. Types are only in the text, and so are
+    // the constants in another's initialiser.
     GPtrArray *decls = unit_declarations(assumptions->unit, name);
-    for (guint i = 0; decls && i < decls->len; i++)
-        if (((Decl *)decls->pdata[i])->kind == DECL_TYPE)
-            assume_decl(assumptions, decls->pdata[i]);
+    for (guint i = 0; decls && i < decls->len; i++) {
+        Decl *decl = decls->pdata[i];
+        if (decl->kind == DECL_TYPE || decl->has_value)
+            assume_decl(assumptions, decl);
+    }
 }
 
 static void assume_text(Assumptions *assumptions, Span span, bool is_direct)
@@ -329,11 +256,43 @@ static void assume_references(Assumptions *assumptions, const Node *root)
     }
 }
 
+static void assume_margins(Assumptions *assumptions, Span span)
+{
+    FOR_EACH (const Margin, margin, margins_before(span))
+        assume_text(assumptions, margin->span, false);
+}
+
+// A struct's layout also depends on each `#pragma pack` before it.
+static void assume_packing(Assumptions *assumptions, Span record)
+{
+    int time = macros_time(record.source, record.end);
+    FOR_EACH (const Directive, directive, packing_directives(assumptions->unit)) {
+        if (macros_time(directive->span.source, directive->span.begin) >= time)
+            break;
+        assume_branch(assumptions, directive);
+        if (directive->kind == DIRECTIVE_PRAGMA)
+            FOR_EACH (const Token, word, directive->words)
+                assume_name(assumptions, word->text, time, false);
+    }
+}
+
+// A name that we spell would be expanded, where the user's came out of that macro itself.
+static void check_name(Assumptions *assumptions, const Decl *decl)
+{
+    const MacroEvent *macro = macro_state(assumptions->unit, decl->name, assumptions->place.time);
+    if (macro && macro->is_definition && !macro->parameters &&
+        !g_str_equal(macro->text, decl->name) &&
+        (!decl->function || decl->function == assumptions->function))
+        obstruct(assumptions, arena_printf(assumptions->arena,
+                                           "'%s' is both a variable and a macro", decl->name));
+}
+
 // A local's type: its declaration, less the initialisers.
 static void assume_local(Assumptions *assumptions, const Decl *local)
 {
     const Node *declaration = local->definition->parent;
     Span rest = declaration->span;
+    assume_margins(assumptions, rest);
     FOR_EACH_KID (define, declaration) {
         const Node *value = define->kids[0];
         if (value && node_is_exact(value) && value->span.begin >= rest.begin &&
@@ -352,14 +311,18 @@ static void assume_decl(Assumptions *assumptions, Decl *decl)
         !g_hash_table_add(assumptions->followed, decl))
         return;
     assume_place(assumptions, span);
-    if (decl->definition)
+    if (decl->kind == DECL_VARIABLE || decl->kind == DECL_PARAMETER)
+        check_name(assumptions, decl);
+    if (decl->definition) {
         assume_local(assumptions, decl);
-    else if (decl->kind == DECL_VARIABLE) // not its initialiser, which may be a huge table
-        assume_text(assumptions,
-                    (Span){span.source, span.begin, MAX(decl->name_span.end, span.begin + 1)},
-                    false);
-    else
-        assume_text(assumptions, span, false);
+        return;
+    }
+    if (decl->kind == DECL_VARIABLE && !decl->has_value) // its initialiser may be a huge table
+        span.end = MAX(decl->name_span.end, span.begin + 1);
+    assume_margins(assumptions, span);
+    assume_text(assumptions, decl->kind == DECL_FUNCTION ? span : declarator_span(span), false);
+    if (decl->kind == DECL_TYPE && decl->type->kind == TYPE_RECORD)
+        assume_packing(assumptions, span);
     if (decl->kind == DECL_FUNCTION && function_body(decl))
         assume_references(assumptions, function_body(decl));
 }
@@ -451,8 +414,8 @@ void assume_pointer(Assumptions *assumptions, Decl *variable)
 static const MacroEvent *number_macro(const Node *node)
 {
     Source *source = node->written.source;
-    if (node->kind != NODE_INTEGER || node->decl || node->starts_in_text ||
-        source != source->unit->main)
+    if ((node->kind != NODE_INTEGER && node->kind != NODE_FLOAT) || node->decl ||
+        node->starts_in_text || source != source->unit->main)
         return NULL;
     const Token *name = source_code_after(source, node->written.begin);
     const MacroEvent *macro =
@@ -513,9 +476,11 @@ static void assume_pasted(Assumptions *assumptions)
         FOR_EACH (const char, name, names) {
             g_autofree char *scratch = g_strdup(name);
             if (is_pasted_from(assumptions->names, scratch, true))
-                assume_name(assumptions, name, assumptions->time, false);
+                assume_name(assumptions, name, assumptions->place.time, false);
         }
     }
+    FOR_EACH (const MacroEvent, number, assumptions->all_numbers)
+        assume_spelling(assumptions, number);
 }
 
 Guard assumptions_guard(Assumptions *assumptions)

@@ -72,7 +72,7 @@ static bool add_terms(Term *terms, int *count, const Linear *a, const Linear *b,
                                     : a->terms[i].atom->serial - b->terms[j].atom->serial;
         Term term = order <= 0 ? a->terms[i++] : (Term){b->terms[j].atom, 0};
         if ((order >= 0 && !accumulate(&term.scale, b->terms[j++].scale, scale)) ||
-            !is_modest(term.scale))
+            !is_modest(term.scale) || (!order && !term.scale && term.atom->may_change))
             return false;
         if (term.scale)
             terms[(*count)++] = term;

@@ -33,6 +33,7 @@ typedef struct {
     GPtrArray *bindings; // of Binding, or NULL: variables in `node` that have changed since
     GPtrArray *reads;    // or NULL: the global memory that `node` reads, as the maker records it
     bool may_trap;       // reads memory or divides, so it cannot be evaluated on spec
+    bool may_change;     // a store may lie between two of its `reads`, so it never cancels itself
     bool has_likely;     // `likely` is its value in this configuration
     int64_t likely;
 } Atom;

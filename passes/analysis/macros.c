@@ -9,6 +9,7 @@ typedef struct {
     GHashTable *times;     // Directive -> when it is met; Source -> when it ends
     GHashTable *includers; // Source -> Directive or NULL
     GHashTable *reread;    // a set of Source
+    GPtrArray *packing;    // of Directive
     int clock;
 } History;
 
@@ -96,6 +97,18 @@ static bool is_read_once(Source *source)
     return false;
 }
 
+static bool may_pack(const Directive *directive)
+{
+    if (directive->kind != DIRECTIVE_DEFINE)
+        return directive->kind == DIRECTIVE_PRAGMA && g_str_equal(word(directive, 0), "pack");
+    FOR_EACH (const Token, token, directive->words) {
+        if (token_is(token, "_Pragma") &&
+            g_str_has_prefix(word(directive, token_index + 2), "\"pack"))
+            return true;
+    }
+    return false;
+}
+
 static void add_source(History *history, Source *source, Directive *includer)
 {
     if (g_hash_table_contains(history->includers, source)) {
@@ -109,6 +122,8 @@ static void add_source(History *history, Source *source, Directive *includer)
         if ((directive->kind == DIRECTIVE_DEFINE || directive->kind == DIRECTIVE_UNDEF) &&
             directive->words->len)
             add_directive(history, directive);
+        if (may_pack(directive))
+            g_ptr_array_add(history->packing, directive);
         if (directive->included)
             add_source(history, directive->included, directive);
     }
@@ -129,6 +144,7 @@ static History *history_of(Unit *unit)
                          arena_pointer_map(arena),
                          arena_pointer_map(arena),
                          arena_pointer_map(arena),
+                         arena_list(arena),
                          0};
     g_hash_table_insert(unit_cache(unit, &key), unit, history);
     FOR_EACH (const char, option, unit->macros)
@@ -156,6 +172,11 @@ GPtrArray *macro_events(Unit *unit, const char *name)
 GPtrArray *macro_names(Unit *unit)
 {
     return history_of(unit)->names;
+}
+
+GPtrArray *packing_directives(Unit *unit)
+{
+    return history_of(unit)->packing;
 }
 
 const MacroEvent *macro_state(Unit *unit, const char *name, int time)

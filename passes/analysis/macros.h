@@ -20,6 +20,8 @@ int macros_time(Source *source, unsigned offset);
 // Of MacroEvent; NULL if the name is never a macro of the user's.
 GPtrArray *macro_events(Unit *unit, const char *name);
 GPtrArray *macro_names(Unit *unit);
+// Of Directive, in order, skipped ones too: each `#pragma pack`, and each #define that holds one.
+GPtrArray *packing_directives(Unit *unit);
 // The last obeyed #define or #undef of the name before `time`, or NULL.
 const MacroEvent *macro_state(Unit *unit, const char *name, int time);
 

@@ -62,7 +62,7 @@ static void add_object(Search *search, const Node *object)
     else if (object->kind == NODE_MEMBER || object->kind == NODE_LANES)
         add_object(search, object->kids[0]);
     else
-        search->roots.is_unknown |= object->kind == NODE_OTHER;
+        search->roots.is_unknown |= object->kind == NODE_OTHER || object->kind == NODE_STRING;
 }
 
 static void add_pointer(Search *search, const Node *pointer)
@@ -165,4 +165,48 @@ bool roots_shared(Roots a, Roots b)
             return true;
     }
     return false;
+}
+
+// Of Node: the calls of a function that the main file's own functions make; or NULL.
+static const GPtrArray *calls_of(Decl *callee)
+{
+    static const char key;
+    Unit *unit = callee->span.source->unit;
+    GHashTable *calls = unit_cache(unit, &key);
+    if (!g_hash_table_add(calls, unit))
+        return g_hash_table_lookup(calls, callee);
+    FOR_EACH (Decl, function, unit->functions) {
+        FOR_EACH_NODE (node, function_body(function)) {
+            if (node->kind != NODE_CALL || node->decl->is_builtin)
+                continue;
+            if (!g_hash_table_contains(calls, node->decl))
+                g_hash_table_insert(calls, node->decl, arena_list(unit->arena));
+            g_ptr_array_add(g_hash_table_lookup(calls, node->decl), node);
+        }
+    }
+    return g_hash_table_lookup(calls, callee);
+}
+
+static bool may_be_own(Roots roots, Space space, GHashTable *visited)
+{
+    FOR_EACH (Decl, root, roots.decls) {
+        guint index;
+        if (root->kind != DECL_PARAMETER)
+            return true;
+        const GPtrArray *calls = calls_of(root->function);
+        if (!calls || !g_hash_table_add(visited, root) ||
+            !g_ptr_array_find(root->function->parameters, root, &index))
+            continue;
+        FOR_EACH (const Node, call, calls) {
+            if (may_be_own(pointer_roots(call->kids[index]), space, visited))
+                return true;
+        }
+    }
+    return roots.is_unknown && space == SPACE_CONSTANT;
+}
+
+bool roots_may_be_own(Roots roots, Space space)
+{
+    g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
+    return may_be_own(roots, space, visited);
 }

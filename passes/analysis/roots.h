@@ -21,5 +21,8 @@ Roots object_roots(const Node *object);
 bool roots_may_alias(Roots a, Roots b);
 // Whether they name a common root: distinct parameters count as distinct buffers.
 bool roots_shared(Roots a, Roots b);
+// Whether, given the calls in this file, they may be the program's own array or string, and not a
+// buffer of the host's.
+bool roots_may_be_own(Roots roots, Space space);
 
 #endif

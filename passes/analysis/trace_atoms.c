@@ -210,7 +210,9 @@ static const Linear *make_atom(Tracer *tracer, AtomKind kind, const Node *node,
     Atom *atom = find_atom(tracer, kind, node, bindings);
     atom->may_trap &= tracer->arms > 0 || !tracer_is_certain(tracer);
     const GPtrArray *accesses = tracer->trace->accesses;
-    for (guint i = 0; node_may_trap(node) && i < accesses->len; i++)
+    atom->may_change = node_effects(node).reads & SPACE_BIT(SPACE_GLOBAL);
+    bool may_read = atom->may_change || node_may_trap(node);
+    for (guint i = 0; may_read && i < accesses->len; i++)
         for (int part = 0; part < count_parts(kind); part++)
             if (node_holds(part_of(kind, node, part), ((Access *)accesses->pdata[i])->node))
                 g_ptr_array_add(atom->reads, accesses->pdata[i]);

@@ -56,8 +56,9 @@ static const char *spell_atom(FastPath *path, const Atom *atom)
     if (atom->kind == ATOM_PRODUCT24) {
         const char *type = type_unqualified(path->arena, atom->type);
         const char *left = spell_operand(&speller, atom->node->kids[0]);
-        text = arena_printf(path->arena, "mul24((%s)%s, (%s)%s)", type, left, type,
-                            spell_operand(&speller, atom->node->kids[1]));
+        // Not mul24(), whose name the user may have taken.
+        text = arena_printf(path->arena, "mad24((%s)%s, (%s)%s, (%s)0)", type, left, type,
+                            spell_operand(&speller, atom->node->kids[1]), type);
     } else {
         text = spell_operand(&speller, atom->node);
     }

@@ -3,6 +3,7 @@
 #include "passes/analysis/effects.h"
 #include "passes/bytes/addresses.h"
 #include "passes/bytes/getters.h"
+#include "passes/edit/placement.h"
 
 #include <inttypes.h>
 
@@ -62,8 +63,8 @@ FastPath *fast_path_new(Pass *pass, const Plan *plan, Node *const *statements, i
         .speller = speller_new(pass->unit),
         .span = {pass->unit->main, statements[0]->span.begin, statements[count - 1]->span.end},
         .windows = arena_list(arena)};
-    if (!statement_lead_in(statements[0], &path->span.begin))
-        path->obstacle = "a pragma or attribute before it could be parted from it";
+    statement_lead_in(statements[0], &path->span.begin);
+    path->obstacle = wrapping_obstacle(statements[0], statements[count - 1]);
     if (pass_protected(pass, path->span))
         path->obstacle = "it is in a 'clrewrite off' region";
     path->assumptions = assumptions_new(pass->unit, path->span.begin);

@@ -24,7 +24,16 @@ static bool has_name(const GPtrArray *decls, const char *name)
     return false;
 }
 
-// Whether a word of the getter could name something else in the caller.
+static bool is_defined_later(const Node *call)
+{
+    Span getter = call->decl->span;
+    return getter.source == call->span.source
+               ? getter.begin > call->span.begin
+               : macros_time(getter.source, getter.begin) >
+                     macros_time(call->span.source, call->span.begin);
+}
+
+// Whether a word of the getter could name something else in the caller, or nothing yet.
 static bool may_be_captured(const Node *call, const Node *value)
 {
     const Decl *getter = call->decl, *caller = node_function(call);
@@ -33,6 +42,8 @@ static bool may_be_captured(const Node *call, const Node *value)
             has_name(getter->parameters, token->text))
             continue;
         if (has_name(caller->locals, token->text) || has_name(caller->parameters, token->text) ||
+            (is_defined_later(call) && !token_is(token, getter->name) &&
+             unit_declarations(getter->span.source->unit, token->text)) ||
             (token->begin >= value->span.begin && token->begin < value->span.end &&
              macro_events(getter->span.source->unit, token->text)))
             return true;

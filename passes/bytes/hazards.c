@@ -260,6 +260,42 @@ static const Access *find_unsteady_read(Plan *plan)
     return NULL;
 }
 
+// Whether evaluating `user` could fault, were `read` of `source` to give something else.
+static bool steers_trap(const Atom *user, const Atom *source, const Access *read)
+{
+    if (!user->bindings || !node_may_trap(user->node))
+        return false;
+    FOR_EACH (const Binding, binding, user->bindings) {
+        if (is_within(binding->value, source))
+            return true;
+    }
+    return user == source && node_skip_implicit(user->node) != read->node;
+}
+
+static const Access *find_earlier_write(Plan *plan, const Access *read)
+{
+    FOR_EACH (const Access, write, plan->trace->accesses) {
+        if (write->writes && write->order < read->order && may_alias(plan, read, write))
+            return write;
+    }
+    return NULL;
+}
+
+// The tests themselves load and divide. That is safe with the values of the first turn, which
+// memory need not hold yet if the region stores before it reads.
+static const Access *find_stale_read(Plan *plan)
+{
+    FOR_EACH (const Atom, source, plan->atoms) {
+        for (guint i = 0; source->may_change && i < source->reads->len; i++) {
+            const Access *read = source->reads->pdata[i], *write = find_earlier_write(plan, read);
+            for (guint j = 0; write && j < plan->atoms->len; j++)
+                if (steers_trap(plan->atoms->pdata[j], source, read))
+                    return write;
+        }
+    }
+    return NULL;
+}
+
 static bool use_limits(Plan *plan)
 {
     FOR_EACH (const Limit, limit, plan->trace->limits) {
@@ -299,6 +335,7 @@ static bool check_all(Plan *plan)
         }
     }
     const Access *write = find_unsteady_read(plan);
+    write = write ? write : find_stale_read(plan);
     if (write)
         plan_drop(plan, last, write->node,
                   "this store may change the count or an address; `restrict` on the pointers would "

@@ -1,6 +1,6 @@
 // Widens statements whose bytes lie at constant offsets, in loops of constant count or in none. The
 // fast path is a copy of them between wide loads and wide stores; the original is the alternative.
-#include "passes/analysis/macros.h"
+#include "passes/analysis/lifetimes.h"
 #include "passes/bytes/shapes.h"
 
 #include <inttypes.h>
@@ -26,7 +26,8 @@ static Fitness find_fitness(Pass *pass, Node *statement)
 {
     if (statement->size > SIZE_LIMIT || statement->span.source != pass->unit->main ||
         !node_is_exact(statement) || has_jump(statement) || effects_obstacle(statement) ||
-        pass_protected(pass, statement->span))
+        pass_protected(pass, statement->span) ||
+        (statement->parent->kind != NODE_BLOCK && statement_has_unnamed_object(statement)))
         return UNFIT;
     const Trace *trace = trace_statements(pass->unit->arena, &statement, 1);
     return trace->obstacle || trace->uncounted ? UNFIT
@@ -94,44 +95,6 @@ static int count_needed(const Plan *plan, Node *const *statements)
             break;
     }
     return needed;
-}
-
-static bool is_named_by_macro(Unit *unit, const char *name)
-{
-    FOR_EACH (const char, macro, macro_names(unit)) {
-        FOR_EACH (const MacroEvent, event, macro_events(unit, macro)) {
-            bool is_parameter =
-                event->parameters &&
-                g_ptr_array_find_with_equal_func(event->parameters, name, g_str_equal, NULL);
-            if (!is_parameter &&
-                g_ptr_array_find_with_equal_func(event->body, name, g_str_equal, NULL))
-                return true;
-        }
-    }
-    return false;
-}
-
-// Whether later code may, in any configuration, use a variable that the statements declare.
-static bool declarations_outlive(Node *const *statements, int count)
-{
-    Source *source = statements[0]->span.source;
-    Span rest = {source, statements[count - 1]->span.end, statements[0]->parent->span.end};
-    for (int i = 0; i < count; i++) {
-        if (statements[i]->kind != NODE_DECLARATION)
-            continue;
-        FOR_EACH_KID (define, statements[i]) {
-            FOR_EACH_TOKEN (token, rest) {
-                if (token_is(token, define->decl->name) ||
-                    (token->directive && token->directive->kind == DIRECTIVE_INCLUDE))
-                    return true;
-            }
-            if (!define->decl->name_span.source ||
-                source_invocation_at(source, define->decl->name_span.begin) ||
-                is_named_by_macro(source->unit, define->decl->name))
-                return true;
-        }
-    }
-    return false;
 }
 
 static void add_loads(FastPath *path, Lines *lines)

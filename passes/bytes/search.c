@@ -42,7 +42,7 @@ static const char *spell_to_boundary(WideLoop *loop, const char *turns)
 {
     FOR_EACH (const Window, window, loop->path->windows)
         turns = arena_printf(loop->path->arena,
-                             "min(%s, (15 - (int)((size_t)%s & 15)) / %" PRId64 " + 1)", turns,
+                             "clrw_min(%s, (15 - (int)((size_t)%s & 15)) / %" PRId64 " + 1)", turns,
                              window->start, window->stream->stride);
     return turns;
 }
@@ -92,7 +92,7 @@ void add_search(WideLoop *loop, GPtrArray *tests)
     replace_accesses(path, loop->turn, turns, NULL);
     lines_add(lines, "for (;;) {");
     if (limit)
-        lines_add(lines, "int %s = min(%s, %d);\nif (!%s)\n%sbreak;", path->count, limit, most,
+        lines_add(lines, "int %s = clrw_min(%s, %d);\nif (!%s)\n%sbreak;", path->count, limit, most,
                   path->count, lines->level);
     else
         lines_add(lines, "int %s = %d;", path->count, most);

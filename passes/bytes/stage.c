@@ -7,6 +7,7 @@
 #include "passes/bytes/stage.h"
 
 #include "passes/analysis/uniformity.h"
+#include "passes/edit/placement.h"
 
 #include <inttypes.h>
 
@@ -98,7 +99,7 @@ static const char *kernel_obstacle(Pass *pass, Decl *kernel)
         return "it is in a function that others call, which cannot declare local memory";
     const Node *body = function_body(kernel);
     if (!body->starts_in_text ||
-        pass_protected(pass, (Span){body->span.source, body->span.begin, body->span.begin + 1}))
+        pass_protected(pass, (Span){body->span.source, body->span.begin, block_start(body)}))
         return "the start of the kernel, where local memory is declared, cannot be edited";
     FOR_EACH (const Decl, parameter, kernel->parameters) {
         if (parameter->type->kind == TYPE_POINTER && parameter->type->element->space == SPACE_LOCAL)
@@ -265,7 +266,7 @@ void declare_stage(Pass *pass, Decl *kernel)
         return;
     const Node *body = function_body(kernel);
     const char *level = layout_level(body);
-    unsigned offset = body->span.begin + 1;
+    unsigned offset = block_start(body);
     int64_t items = group_items(kernel);
     edits_insert(pass->edits, offset,
                  arena_printf(pass->unit->arena,

@@ -228,8 +228,16 @@ static void add_search_streams(Plan *plan, const Family *family)
     }
 }
 
+static bool lacks_padding(const Family *family)
+{
+    const Access *first = family->accesses->pdata[0];
+    return roots_may_be_own(first->roots, first->type->space);
+}
+
 static const char *add_loop_streams(Plan *plan, const Family *family)
 {
+    static const char no_padding[] =
+        "it may read the program's own array or string, which has no padding";
     const GArray *offsets = family->offsets;
     int64_t stride = ABS(family->stride);
     if (stride > LONGEST_STRIDE)
@@ -242,6 +250,8 @@ static const char *add_loop_streams(Plan *plan, const Family *family)
                      "neighbour's byte"
                    : "the read is not certain to happen, so a wide load could leave the buffer";
     if (plan->shape == SHAPE_SEARCH) {
+        if (lacks_padding(family))
+            return no_padding;
         if (family->stores || family->stride < 0 || stride > PADDED_STRIDE_LIMIT / 2)
             return "a loop that may stop early can only read ahead, a few bytes a turn";
         add_search_streams(plan, family);
@@ -255,6 +265,8 @@ static const char *add_loop_streams(Plan *plan, const Family *family)
         return "its stores leave gaps, whose bytes may be another work-item's";
     if (stride > PADDED_STRIDE_LIMIT * (int64_t)offsets->len || end - begin > stride + WIDEST_GAP)
         return "it reads too few of the bytes that it passes";
+    if (lacks_padding(family))
+        return no_padding;
     if (!plan->is_padded)
         return "its reads leave gaps, whose bytes may be another work-item's; --assume-padded "
                "would allow it";

@@ -126,7 +126,7 @@ const char *spell_turns(FastPath *path)
     const char *turns = NULL;
     FOR_EACH (const Limit, limit, path->plan->trace->limits) {
         const char *next = spell_limit(path, limit);
-        turns = turns ? arena_printf(path->arena, "min(%s, %s)", turns, next) : next;
+        turns = turns ? arena_printf(path->arena, "clrw_min(%s, %s)", turns, next) : next;
     }
     return turns;
 }

@@ -2,8 +2,10 @@
 // every device. It is for compilers that mishandle byte reads, and gains no speed.
 #include "passes/analysis/assumptions.h"
 #include "passes/analysis/effects.h"
+#include "passes/analysis/roots.h"
 #include "passes/edit/expression.h"
 #include "passes/edit/layout.h"
+#include "passes/edit/placement.h"
 #include "passes/pass.h"
 
 #include <string.h>
@@ -103,6 +105,21 @@ static const char *spell_update(Lowering *lowering, const Node *node, const char
                         update, node->op == OP_ADD ? "-" : "+");
 }
 
+// Why no text can stand for this read, or NULL.
+static const char *read_obstacle(const Node *node)
+{
+    const Node *object = node->kids[0];
+    if (node->kind != NODE_CALL && node_skip_parens(object)->kind == NODE_LANES)
+        return "it is a vector's lane, which has no address";
+    if (node->kind == NODE_ASSIGN && node_effects(node->kids[1]).writes)
+        return "its operand stores to memory, so the read and the store cannot be parted";
+    return roots_may_be_own(node->kind == NODE_CALL ? pointer_roots(builtin_argument(node->kids[1]))
+                                                    : object_roots(object),
+                            SPACE_GLOBAL)
+               ? "it may be in one of the program's own arrays, which have no padding"
+               : NULL;
+}
+
 // The text for a node that reads a byte, or NULL.
 static const char *spell_lowered(Lowering *lowering, const Node *node)
 {
@@ -110,8 +127,6 @@ static const char *spell_lowered(Lowering *lowering, const Node *node)
     if (node->kind == NODE_CALL)
         return spell_vector_read(lowering, node);
     const Node *object = node->kids[0];
-    if (node_skip_parens(object)->kind == NODE_LANES) // has no address
-        return NULL;
     const char *target = spell_operand(&lowering->speller, object);
     if (node->kind == NODE_LOAD)
         return spell_read(lowering, object->type, target);
@@ -129,14 +144,30 @@ static bool lower_reads(Lowering *lowering, Node *node)
     bool changed = false;
     FOR_EACH_KID (kid, node)
         changed |= lower_reads(lowering, kid);
-    const char *text = reads_byte(node) ? spell_lowered(lowering, node) : NULL;
+    if (!reads_byte(node))
+        return changed;
+    const char *obstacle = read_obstacle(node);
+    const char *text = obstacle ? NULL : spell_lowered(lowering, node);
     if (text)
         g_hash_table_insert(lowering->speller.replaced, node, (void *)text);
-    else if (reads_byte(node))
-        pass_remark(lowering->pass, PASS_WIDEN_LOADS, node->span,
-                    "read left alone: it is a vector's lane, or its address has side effects and "
-                    "a type that -D may change");
+    else
+        pass_remark(lowering->pass, PASS_WIDEN_LOADS, node->span, "read left alone: %s",
+                    obstacle ? obstacle
+                             : "its address has side effects and a type that -D may change");
     return changed || text;
+}
+
+// Whether a jump from outside may land in it, so that there cannot be two copies.
+static bool has_entry(const Node *root)
+{
+    FOR_EACH_NODE (node, (Node *)root) {
+        const Node *owner = node;
+        while (node->kind == NODE_CASE && owner->kind != NODE_SWITCH)
+            owner = owner->parent;
+        if (node->kind == NODE_LABEL || !node_holds(root, owner))
+            return true;
+    }
+    return false;
 }
 
 // Puts the text behind what makes it mean the same as the node, with any macros. NULL if nothing
@@ -152,7 +183,7 @@ static const char *guarded(Lowering *lowering, const Node *node, const char *tex
     // The user's own text is right with any numbers.
     if (guard->tests->len &&
         (lowering->speller.spelled_out || guard->types_may_vary || guard->tests_code)) {
-        if (node->kind == NODE_DECLARATION || node->kind == NODE_LIST)
+        if (node->kind == NODE_DECLARATION || node->kind == NODE_LIST || has_entry(node))
             return NULL;
         lowering->pass->helpers |= HELPER_BIT(HELPER_MACRO_TESTS);
         const char *tests = arena_join(arena, " && ", guard->tests);
@@ -203,8 +234,10 @@ static const char *lower(Pass *pass, Node *node)
     bool touches_word = before->kind == TOKEN_WORD && before->end == node->span.begin;
     edits_replace(pass->edits, node->span,
                   arena_printf(arena, "%s%s", touches_word ? " " : "", text));
+    const Node *body = function_body(node_function(node));
+    const char *gap = block_start(body) == body->span.begin + 1 ? "" : "\n";
     FOR_EACH (const char, pointer, lowering.pointers)
-        edits_insert(pass->edits, function_body(node_function(node))->span.begin + 1, pointer);
+        edits_insert(pass->edits, block_start(body), arena_printf(arena, "%s%s", gap, pointer));
     pass->helpers |= HELPER_BIT(HELPER_BYTE);
     pass_remark(pass, PASS_WIDEN_LOADS, node->span, "read lowered to a word load");
     return NULL;

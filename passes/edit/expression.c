@@ -2,7 +2,9 @@
 
 #include "passes/analysis/assumptions.h"
 #include "passes/analysis/macros.h"
+#include "passes/analysis/margins.h"
 #include "passes/edit/layout.h"
+#include "passes/edit/placement.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -165,7 +167,17 @@ static bool find_splices(const Writer *writer, const Node *root, const Node *nod
     return true;
 }
 
-// Writes `form`, in which $0 to $3 stand for kids, $T for the type and $O for the operator.
+static void write_hint(Writer *writer, const Node *loop)
+{
+    if (!g_hash_table_contains(writer->speller->unrolled, loop))
+        return;
+    start_line(writer, "");
+    put(writer, "#pragma unroll");
+    start_line(writer, layout_indent(loop->span.source, loop->span.begin));
+}
+
+// Writes `form`, in which $0 to $3 stand for kids, $T for the type, $O for the operator and $H for
+// a loop's hint.
 static void write_form(Writer *writer, const Node *node, const char *form)
 {
     for (; *form; form++) {
@@ -175,6 +187,8 @@ static void write_form(Writer *writer, const Node *node, const char *form)
             put(writer, type_unqualified(writer->speller->unit->arena, node->type));
         else if (*form == 'O')
             put(writer, operator_text(node->op));
+        else if (*form == 'H')
+            write_hint(writer, node);
         else if (node->kids[*form - '0'])
             write_node(writer, node->kids[*form - '0']);
     }
@@ -191,11 +205,23 @@ static void write_kids(Writer *writer, const Node *node, const char *open, const
     put(writer, close);
 }
 
+// Fails if the name would be expanded: it can have come only out of that same macro.
+static bool write_name(Writer *writer, const Node *node, const char *name)
+{
+    put(writer, name);
+    const MacroEvent *macro =
+        macro_state(writer->speller->unit, name, macros_time(node->span.source, node->span.begin));
+    return !macro || !macro->is_definition || g_str_equal(macro->text, name) ||
+           (macro->parameters && node->kind != NODE_CALL);
+}
+
 static bool write_number(Writer *writer, const Node *node)
 {
     const Type *type = node->type;
-    if (node->decl || node_is_free_number(node)) {
-        put(writer, node->decl ? node->decl->name : free_number_name(node));
+    if (node->decl)
+        return write_name(writer, node, node->decl->name);
+    if (node_is_free_number(node)) {
+        put(writer, free_number_name(node));
     } else if (node->kind == NODE_FLOAT) {
         char digits[G_ASCII_DTOSTR_BUF_SIZE];
         put(writer, g_ascii_dtostr(digits, sizeof digits, node->real));
@@ -228,7 +254,7 @@ static bool write_define(Writer *writer, const Node *node)
 }
 
 // The form of a node that needs nothing but its kids, or NULL.
-static const char *simple_form(const Node *node)
+static const char *simple_form(const Speller *speller, const Node *node)
 {
     static const char *const forms[NODE_OTHER + 1] = {[NODE_DEREF] = " *$0",
                                                       [NODE_SUBSCRIPT] = "$0[$1]",
@@ -247,9 +273,9 @@ static const char *simple_form(const Node *node)
                                                       [NODE_CHOICE] = "$0 ? $1 : $2",
                                                       [NODE_EXPRESSION] = "$0;",
                                                       [NODE_IF] = "if ($0) $1",
-                                                      [NODE_FOR] = "for (; $1; $2) $3",
-                                                      [NODE_WHILE] = "while ($1) $3",
-                                                      [NODE_DO] = "do $3 while ($1);",
+                                                      [NODE_FOR] = "$Hfor (; $1; $2) $3",
+                                                      [NODE_WHILE] = "$Hwhile ($1) $3",
+                                                      [NODE_DO] = "$Hdo $3 while ($1);",
                                                       [NODE_SWITCH] = "switch ($0) $1",
                                                       [NODE_CASE] = "default: $1",
                                                       [NODE_BREAK] = "break;",
@@ -262,9 +288,11 @@ static const char *simple_form(const Node *node)
         return "if ($0) $1 else $2";
     if (node->kind == NODE_CASE && node->kids[0])
         return "case $0: $1";
-    if (node->kind == NODE_FOR && node->kids[LOOP_INIT])
-        return node->kids[LOOP_INIT]->kid_count > 1 ? "{ $0 for (; $1; $2) $3 }"
-                                                    : "for ($0 $1; $2) $3";
+    const Node *init = node->kind == NODE_FOR ? node->kids[LOOP_INIT] : NULL;
+    if (init)
+        return init->kid_count > 1 && !g_hash_table_contains(speller->replaced, init)
+                   ? "{ $0 $Hfor (; $1; $2) $3 }"
+                   : "$Hfor ($0 $1; $2) $3";
     return forms[node->kind];
 }
 
@@ -273,19 +301,18 @@ static bool write_structure(Writer *writer, const Node *node)
 {
     switch (node->kind) {
     case NODE_VARIABLE:
-        put(writer, node->decl->name);
-        return true;
+        return write_name(writer, node, node->decl->name);
     case NODE_INTEGER:
     case NODE_FLOAT:
         return write_number(writer, node);
     case NODE_MEMBER:
         write_form(writer, node, "$0$O");
-        put(writer, node->field->name);
-        return true;
-    case NODE_CALL:
-        put(writer, node->decl->name);
+        return write_name(writer, node, node->field->name);
+    case NODE_CALL: {
+        bool is_spelled = write_name(writer, node, node->decl->name);
         write_kids(writer, node, "(", ", ", ")");
-        return true;
+        return is_spelled;
+    }
     case NODE_LIST: {
         bool is_vector = node->type->kind == TYPE_VECTOR && node->parent->kind == NODE_COMPOUND;
         write_kids(writer, node, is_vector ? "(" : "{", ", ", is_vector ? ")" : "}");
@@ -299,11 +326,44 @@ static bool write_structure(Writer *writer, const Node *node)
         return true;
     case NODE_DEFINE:
         return write_define(writer, node);
-    default:
-        if (simple_form(node))
-            write_form(writer, node, simple_form(node));
-        return simple_form(node) != NULL;
+    default: {
+        const char *form = simple_form(writer->speller, node);
+        if (form)
+            write_form(writer, node, form);
+        return form != NULL;
     }
+    }
+}
+
+static bool is_attribute(const char *word)
+{
+    return g_str_has_prefix(word, "__attribute") || g_str_equal(word, "_Alignas");
+}
+
+static bool holds_attribute(const MacroEvent *macro, void *unused G_GNUC_UNUSED)
+{
+    FOR_EACH (const char, word, macro->body) {
+        if (is_attribute(word))
+            return true;
+    }
+    return false;
+}
+
+// The tree has neither a variable's attributes nor a block's pragmas.
+static bool may_lose_annotation(const Node *node)
+{
+    if (node->kind != NODE_DECLARATION && node->kind != NODE_BLOCK)
+        return false;
+    Unit *unit = node->span.source->unit;
+    FOR_EACH_TOKEN (token, node->span) {
+        if (node->kind == NODE_BLOCK
+                ? macro_opens_block(unit, token->text) ||
+                      (token->directive && pragma_opens_block(token->directive))
+                : is_attribute(token->text) ||
+                      macro_reaches(unit, token->text, holds_attribute, NULL))
+            return true;
+    }
+    return false;
 }
 
 static int compare_splices(const void *a, const void *b)
@@ -322,21 +382,17 @@ static void write_node(Writer *writer, const Node *node)
         put(writer, replacement);
         return;
     }
-    if (g_hash_table_contains(writer->speller->unrolled, node)) {
-        start_line(writer, "");
-        put(writer, "#pragma unroll");
-        start_line(writer, layout_indent(node->span.source, node->span.begin));
-    }
     Span span;
     g_autoptr(GArray) splices = g_array_new(FALSE, FALSE, sizeof(Splice));
     if (node->kind != NODE_DEFINE && node_written_span(node, &span) &&
         find_splices(writer, node, node, splices)) {
         g_array_sort(splices, compare_splices);
+        write_hint(writer, node);
         write_text(writer, span, splices);
         return;
     }
     speller_note_expansion(writer->speller, &node->span);
-    if (!write_structure(writer, node))
+    if (!write_structure(writer, node) || may_lose_annotation(node))
         writer->speller->stuck = node;
 }
 
@@ -360,7 +416,7 @@ const char *spell_contents(Speller *speller, const Node *statement)
 {
     const char *text = spell(speller, statement);
     if (statement->kind != NODE_BLOCK || !g_str_has_prefix(text, "{\n") ||
-        !g_str_has_suffix(text, "\n}"))
+        !g_str_has_suffix(text, "\n}") || block_start(statement) != statement->span.begin + 1)
         return text;
     g_autoptr(GString) contents = g_string_new_len(text + 1, MAX((gssize)strlen(text) - 3, 1));
     g_string_replace(contents, arena_printf(speller->unit->arena, "\n%s", layout_level(statement)),

@@ -1,5 +1,7 @@
 #include "passes/edit/layout.h"
 
+#include "passes/analysis/margins.h"
+
 #include <string.h>
 
 const char *layout_indent(Source *source, unsigned offset)
@@ -60,16 +62,21 @@ char *layout_indent_lines(Arena *arena, const char *lines, const char *indent)
     return arena_text(arena, text->str, text->len);
 }
 
+static bool is_loop_pragma(const Directive *directive)
+{
+    return directive->kind == DIRECTIVE_PRAGMA && !pragma_opens_block(directive);
+}
+
 // The start of what comes just before `offset`, if that is a pragma or a macro with no code in it.
 static bool hint_before(const Node *statement, const Token *token, unsigned *start)
 {
     Source *source = statement->span.source;
     if (token->directive) {
         *start = token->directive->span.begin;
-        return token->directive->kind == DIRECTIVE_PRAGMA;
+        return is_loop_pragma(token->directive);
     }
     const Span *invocation = source_invocation_at(source, token->begin);
-    if (!invocation)
+    if (!invocation || macro_opens_block(source->unit, span_next_token(*invocation, NULL)->text))
         return false;
     *start = invocation->begin;
     FOR_EACH_KID (sibling, statement->parent) {
@@ -91,8 +98,8 @@ static bool holds_only_pragmas(Span group)
 {
     FOR_EACH_TOKEN (token, group) {
         if (token->kind != TOKEN_COMMENT &&
-            !(token->directive && (token->directive->kind <= DIRECTIVE_ENDIF ||
-                                   token->directive->kind == DIRECTIVE_PRAGMA)))
+            !(token->directive &&
+              (token->directive->kind <= DIRECTIVE_ENDIF || is_loop_pragma(token->directive))))
             return false;
     }
     return true;
@@ -104,7 +111,7 @@ static bool may_follow_pragma(Source *source, unsigned offset)
     const Token *token = token_before(source, offset);
     const Directive *directive = token ? token->directive : NULL;
     if (!directive || directive->kind == DIRECTIVE_PRAGMA)
-        return directive != NULL;
+        return directive && is_loop_pragma(directive);
     if (directive->kind == DIRECTIVE_ENDIF) {
         for (const Directive *end = directive->opening->next; end; end = end->next) {
             const Token *last = token_before(source, end->span.begin);

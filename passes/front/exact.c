@@ -155,6 +155,32 @@ static bool ends_at_invocation(Span span, const Span *outermost)
     return false;
 }
 
+// How many times the subtree holds the first token of `text`; -1 if it holds one from elsewhere.
+static int count_starts(const Node *node, Span text)
+{
+    if (node->written.begin < text.begin || node->written.begin >= text.end)
+        return -1;
+    int count = 0;
+    FOR_EACH_KID (kid, node) {
+        int more = count_starts(kid, text);
+        if (more < 0)
+            return -1;
+        count += more;
+    }
+    return count ? count : node->written.begin == text.begin;
+}
+
+// `x * x` in a macro's body starts and ends in the argument too, but in two expansions of it.
+static bool is_one_expansion(const Node *node)
+{
+    while (has_no_text(node))
+        node = node->kids[0];
+    const Node *first = node_next_kid(node, -1);
+    bool adds_text = !first || first->written.begin != node->written.begin ||
+                     first->written.end != node->written.end;
+    return adds_text && count_starts(node, node->written) == 1;
+}
+
 bool node_written_span(const Node *node, Span *span)
 {
     *span = node->span;
@@ -164,5 +190,5 @@ bool node_written_span(const Node *node, Span *span)
     const Span *invocation = source_invocation_at(span->source, span->begin);
     return invocation && !node_is_statement(node) && node->starts_in_text &&
            span->begin < span->end && span->end < invocation->end && is_one_argument(*span) &&
-           !ends_at_invocation(*span, invocation);
+           !ends_at_invocation(*span, invocation) && is_one_expansion(node);
 }

@@ -13,6 +13,11 @@ typedef uint4 __attribute__((may_alias)) clrw_u128;
 // Zero, though no compiler knows it. A step's accesses depend on each other through this, or they
 // would be spread among its arithmetic, and each half of a cache sector would be moved on its own.
 #define CLRW_TIE(w_) (((w_) & get_work_dim()) >> 16)
+// A kernel may have a variable or a macro named `min`.
+CLRW_INLINE int clrw_min(int a_, int b_)
+{
+    return min(a_, b_);
+}
 // How many turns close a gap that shrinks by step_; at most what an int can index.
 CLRW_INLINE int clrw_turns(long gap_, const int step_)
 {
