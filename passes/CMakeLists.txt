@@ -59,6 +59,7 @@ add_library(passes OBJECT
   analysis/trace_loops.c
   analysis/trace_values.c
 
+  analysis/configurable.c
   analysis/control.c
   analysis/copies.c
   analysis/evaluate.c
@@ -83,6 +84,7 @@ add_library(passes OBJECT
   async/merge_events.c
   async/plan.c
   async/replan.c
+  async/trial.c
   async/variants.c
   async/widen_copies.c
 

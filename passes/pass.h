@@ -46,6 +46,7 @@ void check_casts(Pass *pass);
 void insert_waits(Pass *pass);
 void fuse_copies(Pass *pass);
 void merge_events(Pass *pass);
+void fuse_merged_copies(Pass *pass);
 void widen_copies(Pass *pass);
 void widen_bytes(Pass *pass);
 void widen_all(Pass *pass);

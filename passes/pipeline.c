@@ -11,6 +11,7 @@ typedef struct {
     void (*run)(Pass *pass);
     bool always;  // runs even if disabled, as it has findings or serves several passes
     bool repeats; // until it makes no edit
+    bool follows; // runs only if the stage before it made an edit
 } Stage;
 
 static const Stage stages[] = {
@@ -18,6 +19,7 @@ static const Stage stages[] = {
     {PASS_INSERT_WAITS, insert_waits, .always = true, .repeats = true},
     {PASS_FUSE_COPIES, fuse_copies, .repeats = false},
     {PASS_MERGE_EVENTS, merge_events, .repeats = true},
+    {PASS_FUSE_COPIES, fuse_merged_copies, .follows = true},
     {PASS_WIDEN_COPIES, widen_copies, .repeats = false},
     {PASS_WIDEN_LOADS, widen_bytes, .always = true},
     {PASS_WIDEN_LOADS, widen_all, .always = true},
@@ -79,6 +81,18 @@ static void run_stage(Run *run, const Stage *stage)
         if (pass.helpers)
             helpers_add(pass.edits, run->unit, pass.helpers, pass_switch(&pass, SWITCH_GPU));
         advance(run, edits_apply(pass.edits, run->text));
+    }
+}
+
+static void run_stages(Run *run)
+{
+    bool has_edited = false;
+    for (const Stage *stage = stages; stage < stages + G_N_ELEMENTS(stages); stage++) {
+        guint versions = run->versions->len;
+        if ((stage->always || (run->request->passes & PASS_BIT(stage->id))) &&
+            (has_edited || !stage->follows))
+            run_stage(run, stage);
+        has_edited = run->versions->len > versions;
     }
 }
 
@@ -156,9 +170,7 @@ RewriteResult *pipeline_run(const RewriteRequest *request)
             report_include(run.report, source->path);
         if (request->inline_includes)
             run_inlining(&run);
-        for (size_t i = 0; i < G_N_ELEMENTS(stages); i++)
-            if (stages[i].always || (request->passes & PASS_BIT(stages[i].id)))
-                run_stage(&run, &stages[i]);
+        run_stages(&run);
     }
     g_clear_pointer(&run.unit, unit_free);
     if (!report_has_errors(run.report))

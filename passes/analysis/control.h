@@ -27,7 +27,7 @@ Node *statement_previous(const Node *statement);
 
 // Of Node: the calls to `function` from the functions that the main file defines or can reach.
 const GPtrArray *function_calls_to(Decl *function);
-// Whether each work-group of this kernel is required to have one work-item.
+// Whether, in this configuration, each work-group of the kernel is required to have one work-item.
 bool function_runs_alone(Decl *function);
 
 #endif

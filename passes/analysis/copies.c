@@ -1,6 +1,7 @@
 #include "passes/analysis/copies.h"
 
 #include "passes/analysis/assumptions.h"
+#include "passes/analysis/configurable.h"
 #include "passes/analysis/effects.h"
 
 #include <string.h>
@@ -56,6 +57,22 @@ bool copy_parse(const Node *node, Copy *copy)
     return false;
 }
 
+// The front end keeps a conversion only if it changes the size, kind or sign of the elements.
+static bool is_retyped(const Node *pointer)
+{
+    return pointer->kind == NODE_CONVERT;
+}
+
+bool copy_retypes_destination(const Copy *copy)
+{
+    return is_retyped(copy->destination) || copy->destination->type->element->is_const;
+}
+
+bool copy_retypes_source(const Copy *copy)
+{
+    return is_retyped(copy->source);
+}
+
 bool node_is_wait(const Node *node)
 {
     return node_calls(node, "wait_group_events") && node->kid_count == 2;
@@ -72,6 +89,16 @@ bool node_is_zero(const Node *node)
     return node->kind == NODE_INTEGER && node->value == 0;
 }
 
+// Whether the object starts where its variable does, in every configuration.
+static bool is_at_start(const Node *object)
+{
+    object = node_skip_implicit(object);
+    if (object->kind != NODE_SUBSCRIPT)
+        return object->kind == NODE_VARIABLE;
+    const Node *index = skip_conversions(object->kids[1]);
+    return node_is_zero(index) && !literal_may_change(index) && is_at_start(object->kids[0]);
+}
+
 Decl *wait_holder(const Node *wait, bool *is_whole)
 {
     const Node *list = skip_conversions(wait->kids[1]);
@@ -83,8 +110,7 @@ Decl *wait_holder(const Node *wait, bool *is_whole)
     if (list->kind != NODE_ADDRESS && list->kind != NODE_DECAY)
         return NULL;
     const Node *object = node_skip_parens(list->kids[0]);
-    *is_whole &= object->kind == NODE_VARIABLE ||
-                 (object->kind == NODE_SUBSCRIPT && node_is_zero(object->kids[1]));
+    *is_whole &= is_at_start(object);
     return node_container(object);
 }
 

@@ -27,6 +27,10 @@ enum { BLOCK_DESTINATION_OFFSET = 1, BLOCK_SOURCE_OFFSET = 3, BLOCK_ELEMENT_SIZE
 bool copy_parse(const Node *node, Copy *copy);
 // Fills in what becomes of the event, for any call that returns an event.
 void copy_find_holder(const Node *call, Copy *copy);
+// Whether the pointer, as it is written, points to something else than the elements that the copy
+// moves: to void, to a whole row, or to what cannot be written.
+bool copy_retypes_destination(const Copy *copy);
+bool copy_retypes_source(const Copy *copy);
 
 bool node_is_wait(const Node *node);
 bool node_is_barrier(const Node *node);

@@ -1,9 +1,9 @@
 // The machine's expressions.
 #include "passes/analysis/assumptions.h"
+#include "passes/analysis/configurable.h"
 #include "passes/analysis/control.h"
 #include "passes/analysis/copies.h"
 #include "passes/analysis/effects.h"
-#include "passes/analysis/macros.h"
 #include "passes/analysis/memory.h"
 
 #include <string.h>
@@ -202,13 +202,23 @@ static Value unary(Machine *machine, const Node *node)
     return wrap(machine, value_add(symbols, from, value, -1), node->type);
 }
 
+static bool required_size(Machine *machine, int64_t sizes[3])
+{
+    if (!function_required_group_size(machine->entry, sizes))
+        return false;
+    bool is_open = (machine->opens_macros || machine->opens_group_size) &&
+                   !function_fixed_group_size(machine->entry, sizes);
+    machine->has_opened |= is_open;
+    return !is_open;
+}
+
 static Value work_item(Machine *machine, const Node *call, Value dimension)
 {
     Symbols *symbols = machine->symbols;
     const char *name = call->decl->name;
     int64_t sizes[3];
     bool is_required = dimension && dimension->count == 0 && dimension->low >= 0 &&
-                       dimension->low < 3 && function_required_group_size(machine->entry, sizes);
+                       dimension->low < 3 && required_size(machine, sizes);
     Value item = value_symbol(symbols, SYMBOL_ITEM, NULL, dimension, NULL, call->type);
     Value group = value_symbol(symbols, SYMBOL_GROUP, NULL, dimension, NULL, call->type);
     Value size =
@@ -323,22 +333,40 @@ static Value unmodelled(Machine *machine, const Node *node)
     return value_fresh(machine->symbols, node->type);
 }
 
+Value machine_open_number(Machine *machine, const void *key, int64_t number)
+{
+    Symbols *symbols = machine->symbols;
+    Value open =
+        value_symbol(symbols, SYMBOL_FREE, key, value_constant(symbols, number), NULL, NULL);
+    // A size stays positive, and a flag may be turned off.
+    Value is_small = value_operate(symbols, OP_LT, open, value_constant(symbols, number > 1));
+    if (number >= 0)
+        machine->facts = facts_assume(symbols, machine->facts, is_small, false);
+    machine->has_opened = true;
+    return open;
+}
+
+static bool is_written_with_call(const Node *literal)
+{
+    for (const Node *at = literal; at && span_holds(literal->span, at->span); at = at->parent)
+        if (at->kind == NODE_CALL)
+            return true;
+    return false;
+}
+
 static Value number(Machine *machine, const Node *literal)
 {
     Value value = value_constant(machine->symbols, literal->value);
-    const Span *invocation = machine->opens_macros && !literal->starts_in_text
-                                 ? source_invocation_at(literal->span.source, literal->span.begin)
-                                 : NULL;
-    if (!invocation || (literal->value <= 1 && !node_is_free_number(literal)))
+    if (!machine->opens_macros || !literal_may_change(literal))
+        return value;
+    if (literal->decl)
+        return machine_open_number(machine, literal->decl, literal->value);
+    // The 0 and 1 in a macro that writes a call are its event, its count or its dimension.
+    if (literal->value <= 1 && literal->kind == NODE_INTEGER && !node_is_free_number(literal) &&
+        is_written_with_call(literal))
         return value;
     const char *name = source_code_after(literal->written.source, literal->written.begin)->text;
-    if (!macro_may_change(invocation->source->unit, name))
-        return value;
-    Value open = opaque(machine, name, value, NULL, NULL);
-    Value is_small = value_operate(machine->symbols, OP_LT, open,
-                                   value_constant(machine->symbols, MIN(literal->value, 1)));
-    machine->facts = facts_assume(machine->symbols, machine->facts, is_small, false);
-    return open;
+    return machine_open_number(machine, g_intern_string(name), literal->value);
 }
 
 Value machine_evaluate(Machine *machine, const Node *node)
@@ -348,9 +376,8 @@ Value machine_evaluate(Machine *machine, const Node *node)
         return load(machine, node, locate(machine, node));
     switch (node->kind) {
     case NODE_INTEGER:
-        return number(machine, node);
     case NODE_SIZEOF:
-        return value_constant(machine->symbols, node->value);
+        return number(machine, node);
     case NODE_FLOAT: {
         int64_t bits;
         memcpy(&bits, &node->real, sizeof bits);

@@ -56,7 +56,7 @@ static Spot spot_of(const Machine *machine, const Node *node)
 static void report(Machine *machine, Fault fault)
 {
     Search *search = ((Run *)machine->data)->search;
-    if (machine->is_stopped)
+    if (machine->is_stopped || (machine->skips_pipelines && !machine->has_skipped))
         return;
     bool lacks_wait = fault.kind <= FAULT_EXIT;
     Spot key = lacks_wait ? fault.copy : fault.at;
@@ -432,7 +432,8 @@ static void on_finish(Machine *machine, const Node *node)
 static bool on_choice(Machine *machine, const Node *node)
 {
     Run *run = machine->data;
-    return paths_choose(run->search->paths, node, run->state + MIN(run->events->len, 8));
+    unsigned stage = MIN(run->events->len, 8) * 2 + machine->has_skipped;
+    return paths_choose(run->search->paths, node, run->state + stage);
 }
 
 static bool all_executed(const Search *search, Decl *function)
@@ -445,13 +446,13 @@ static bool all_executed(const Search *search, Decl *function)
     return true;
 }
 
-const EventFacts *function_event_facts(Decl *function, bool any_macros)
+const EventFacts *function_event_facts(Decl *function, unsigned scope)
 {
-    static const char owners[2];
+    static const char owners[(ANY_MACROS | EMPTY_PIPELINES) + 1];
     static const Observer observer = {on_access, on_call,   on_overwrite,
                                       on_finish, on_choice, lose_track};
     Unit *unit = function->span.source->unit;
-    GHashTable *cache = unit_cache(unit, &owners[any_macros]);
+    GHashTable *cache = unit_cache(unit, &owners[scope]);
     EventFacts *facts = g_hash_table_lookup(cache, function);
     if (facts)
         return facts;
@@ -467,9 +468,11 @@ const EventFacts *function_event_facts(Decl *function, bool any_macros)
         g_autoptr(Arena) arena = arena_new();
         Run run = {&search, arena_list(arena), arena_list(arena), arena_list(arena), 0};
         Machine *machine = machine_new(arena, function, &observer, &run);
-        machine->opens_macros = any_macros;
+        machine->opens_macros = scope & ANY_MACROS;
+        machine->skips_pipelines = scope & EMPTY_PIPELINES;
         machine_run_entry(machine);
         steps = machine->steps;
+        facts->uses_macros |= machine->has_opened;
         if (machine->obstacle)
             lose_track(machine, machine->obstacle);
     }

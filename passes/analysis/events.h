@@ -40,9 +40,15 @@ typedef struct {
     GHashTable *live_counts;
     const Node *lost; // where the events could no longer be followed, or NULL
     bool is_complete; // every copy and wait was run, from every state that was met
+    bool uses_macros; // with ANY_MACROS: one of those numbers was met
 } EventFacts;
 
-// With `any_macros`, for any values of the numbers that a host may change.
-const EventFacts *function_event_facts(Decl *function, bool any_macros);
+// What to explore, beyond the launches that are surely meant.
+enum {
+    ANY_MACROS = 1 << 0,     // any values of the numbers that a host may change
+    EMPTY_PIPELINES = 1 << 1 // only the paths on which a loop of copies and waits makes no turn
+};
+
+const EventFacts *function_event_facts(Decl *function, unsigned scope);
 
 #endif

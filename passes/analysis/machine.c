@@ -1,4 +1,5 @@
 // The machine's statements, branches and calls.
+#include "passes/analysis/configurable.h"
 #include "passes/analysis/control.h"
 #include "passes/analysis/copies.h"
 #include "passes/analysis/effects.h"
@@ -264,10 +265,13 @@ static Outcome run_event_loop(Machine *machine, const Node *loop)
         int choices = machine->choices;
         Value test = loop_test(machine, loop, turn);
         bool is_open = known(machine, test) == ANSWER_UNKNOWN;
-        if (is_open && (open_turns >= OPEN_TURN_LIMIT || (turn == 0 && is_pipeline)))
+        bool may_skip = is_open && turn == 0 && is_pipeline;
+        if (may_skip ? !machine->skips_pipelines : is_open && open_turns >= OPEN_TURN_LIMIT)
             assume(machine, test, turn == 0);
-        if (!machine_decide(machine, test, loop))
+        if (!machine_decide(machine, test, loop)) {
+            machine->has_skipped |= may_skip;
             return GO_ON;
+        }
         if ((!has_end || test->count > 0) && open_turns > OPEN_TURN_LIMIT)
             return GO_STOP;
         if (turn == TURN_LIMIT || machine->steps - start > MACHINE_STEP_LIMIT / 2) {
@@ -470,6 +474,11 @@ Value machine_call(Machine *machine, const Node *call, const Value *arguments)
     machine->has_other_result = had_other_result;
     if (is_plain)
         machine->facts = facts;
+    if (machine->opens_macros && is_plain && call->type->kind != TYPE_VOID &&
+        helper_may_change(call->decl, call)) {
+        machine->has_opened = true;
+        return NULL;
+    }
     return returns ? machine->result : NULL;
 }
 

@@ -37,7 +37,11 @@ struct Machine {
     const Observer *observer; // NULL to run straight code only
     void *data;
     Decl *entry;
-    bool opens_macros; // numbers that a host may change are symbols
+    bool opens_macros;     // numbers that a host may change are symbols
+    bool opens_group_size; // so is a required group size that it may change
+    bool has_opened;       // one of them was met
+    bool skips_pipelines;  // a loop of copies and waits may make no turn
+    bool has_skipped;      // one has made none
     const Facts *facts;
     long steps;
     bool is_stopped;
@@ -70,6 +74,8 @@ bool machine_decide(Machine *machine, Value value, const Node *node);
 bool node_constant_value(const Node *node, int64_t *number);
 
 // For the machine's own files.
+// A symbol, named by `key`, for a number that another configuration may change.
+Value machine_open_number(Machine *machine, const void *key, int64_t number);
 void machine_give_up(Machine *machine, const Node *node);
 Value machine_call(Machine *machine, const Node *call, const Value *arguments);
 Value machine_choose_arm(Machine *machine, const Node *choice);

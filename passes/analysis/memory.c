@@ -1,5 +1,6 @@
 #include "passes/analysis/memory.h"
 
+#include "passes/analysis/configurable.h"
 #include "passes/analysis/effects.h"
 
 enum { CELL_LIMIT = 128 };
@@ -99,6 +100,8 @@ static Value initial_value(Machine *machine, const Symbol *root, const Type *typ
     const Decl *variable = root->key;
     if (root->kind != SYMBOL_ADDRESS || variable->type->kind != type->kind)
         return NULL;
+    if (variable->has_value && machine->opens_macros && constant_may_change(variable))
+        return machine_open_number(machine, variable, variable->value);
     if (variable->has_value)
         return value_constant(machine->symbols, variable->value);
     if (!keeps_values(root))

@@ -3,6 +3,7 @@
 // only some of them take.
 #include "passes/analysis/uniformity.h"
 
+#include "passes/analysis/configurable.h"
 #include "passes/analysis/control.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/roots.h"
@@ -165,6 +166,13 @@ static int dimension_of(const Node *call)
     return is_known ? (int)argument->value : -1;
 }
 
+// For what only the required group size makes uniform.
+static Uniformity level_by_size(const Flow *flow)
+{
+    int64_t sizes[3];
+    return function_fixed_group_size(flow->function, sizes) ? UNIFORM : MAYBE_UNIFORM;
+}
+
 static Uniformity work_item_level(const Flow *flow, const Node *call)
 {
     const char *name = call->decl->name;
@@ -175,11 +183,11 @@ static Uniformity work_item_level(const Flow *flow, const Node *call)
     if (!g_str_has_suffix(name, "_id") || strcmp(name, "get_group_id") == 0)
         return UNIFORM;
     if (function_runs_alone(flow->function))
-        return UNIFORM;
+        return level_by_size(flow);
     if (dimension < 0)
         return call->kid_count == 0 ? DIVERGENT : MAYBE_UNIFORM;
     if (function_required_group_size(flow->function, sizes))
-        return sizes[dimension] == 1 ? UNIFORM : DIVERGENT;
+        return sizes[dimension] == 1 ? level_by_size(flow) : DIVERGENT;
     // Groups that are one row high are common, and their kernels never ask for the local row.
     return flow->dimensions >> dimension & 1 ? DIVERGENT : MAYBE_UNIFORM;
 }
@@ -200,7 +208,9 @@ static Agreement visit_call(Flow *flow, const Node *call)
     case BUILTIN_NONE: {
         const Flow *callee = call->decl ? analyse(call->decl, false) : NULL;
         Agreement result = {callee ? callee->result : MAYBE_UNIFORM, call};
-        return worse(doubted(arguments), function_runs_alone(flow->function) ? agreed : result);
+        if (function_runs_alone(flow->function))
+            result.level = MIN(result.level, level_by_size(flow));
+        return worse(doubted(arguments), result);
     }
     case BUILTIN_WORK_ITEM:
         return worse(arguments, (Agreement){work_item_level(flow, call), call});

@@ -7,6 +7,7 @@
 #include "passes/analysis/control.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/machine.h"
+#include "passes/analysis/uniformity.h"
 #include "passes/async/fast_path.h"
 #include "passes/async/independence.h"
 #include "passes/async/variants.h"
@@ -330,6 +331,8 @@ static const char *check_element(const Copy *copy)
     const Type *element = copy->destination->type->element;
     if (copy->shape >= COPY_2D)
         return "it makes 2D or 3D copies";
+    if (copy_retypes_destination(copy) || copy_retypes_source(copy))
+        return "a copy's pointer is converted to another type; a cast would allow it";
     if (element->kind == TYPE_VECTOR && element->count == 3)
         return "a copy of 3-vectors moves their padding too";
     const Type *lane = element->kind == TYPE_VECTOR ? element->element : element;
@@ -400,7 +403,31 @@ static bool has_long_rows(const Fusion *fusion)
     return all_long;
 }
 
-static const char *fused_code(Fusion *fusion, const Site *site, bool has_barrier)
+// Whether all work-items reach the loop, and get one answer from the fast path's tests.
+static bool is_taken_together(const Fusion *fusion, const GPtrArray *tests)
+{
+    const Node *loop = fusion->rows.loop, *condition = loop->kids[LOOP_CONDITION];
+    bool agree = !condition || value_agreement(condition).level == UNIFORM;
+    FOR_EACH (const Copy, copy, fusion->rows.copies)
+        agree &= value_agreement(copy->destination).level == UNIFORM &&
+                 value_agreement(copy->count).level == UNIFORM;
+    return reach_agreement(loop).level == UNIFORM && (agree || tests->len == 0);
+}
+
+// What stands in for the loop's own waits, or NULL. Work-items need not reach a loop together if
+// it then waits for nothing, so the barrier must not be run more often than a wait was.
+static const char *barrier_for_turns(Fusion *fusion, const GPtrArray *tests)
+{
+    const Node *loop = fusion->rows.loop, *wait = fusion->rows.waits->pdata[0];
+    bool each_turn_waits = wait->parent == loop->kids[LOOP_BODY];
+    if (is_taken_together(fusion, tests) || (each_turn_waits && loop_surely_runs(loop)))
+        return BARRIER;
+    if (!each_turn_waits || !fusion->counter)
+        return NULL;
+    return arena_printf(fusion->arena, "if ((%s) != 0) {\n" BARRIER "\n}", turn_count(fusion));
+}
+
+static const char *fused_code(Fusion *fusion, const Site *site, const char *barrier)
 {
     const Node *loop = fusion->rows.loop;
     Lines lines = lines_new(loop);
@@ -416,8 +443,8 @@ static const char *fused_code(Fusion *fusion, const Site *site, bool has_barrier
             lines_add(&lines, "%s = %s;", fusion->counter->name,
                       counter_at(fusion, arena_printf(fusion->arena, "(%s)", turn_count(fusion))));
     }
-    if (has_barrier)
-        lines_add(&lines, BARRIER);
+    if (*barrier)
+        lines_add(&lines, "%s", barrier);
     return lines_text(&lines);
 }
 
@@ -447,13 +474,16 @@ static const char *fuse(Fusion *fusion)
 
     if (fusion->counter)
         bound_skipped_rows(fusion, tests);
+    const char *barrier = last != loop ? BARRIER : "";
+    if (fusion->rows.waits->len > 0 && !(barrier = barrier_for_turns(fusion, tests)))
+        return "not all work-items may reach it when it has no row to copy";
     const char *const *candidates = fusion->counter ? forms : forms + 1;
     const Site *site = pass_site(pass, PASS_FUSE_COPIES, loop, candidates,
                                  has_long_rows(fusion) ? "off" : candidates[0]);
     if (site_is_off(site))
         return has_long_rows(fusion) ? "each row is long enough for the whole group"
                                      : "it is switched off";
-    const char *code = fused_code(fusion, site, last != loop || fusion->rows.waits->len > 0);
+    const char *code = fused_code(fusion, site, barrier);
     if (fusion->speller.stuck)
         return "a macro writes it in a way that cannot be spelled out";
     pass->helpers |=
@@ -465,7 +495,7 @@ static const char *fuse(Fusion *fusion)
     return NULL;
 }
 
-void fuse_copies(Pass *pass)
+static void fuse_loops(Pass *pass, bool follows_merge)
 {
     Arena *arena = pass->unit->arena;
     FOR_EACH (Decl, function, unit_async_functions(pass->unit)) {
@@ -480,9 +510,22 @@ void fuse_copies(Pass *pass)
                 continue;
             obstacle = obstacle ? obstacle : check_loop(&fusion);
             obstacle = obstacle ? obstacle : fuse(&fusion);
-            pass_remark(pass, PASS_FUSE_COPIES, loop->span, "%s%s",
-                        obstacle ? "not fused: " : "fused: the group copies all the rows at once",
-                        obstacle ? obstacle : "");
+            if (!obstacle)
+                pass_remark(pass, PASS_FUSE_COPIES, loop->span,
+                            "fused%s: the group copies all the rows at once",
+                            follows_merge ? " after the merge" : "");
+            else if (!follows_merge) // each loop has had its reason
+                pass_remark(pass, PASS_FUSE_COPIES, loop->span, "not fused: %s", obstacle);
         }
     }
+}
+
+void fuse_copies(Pass *pass)
+{
+    fuse_loops(pass, false);
+}
+
+void fuse_merged_copies(Pass *pass)
+{
+    fuse_loops(pass, true);
 }

@@ -1,5 +1,6 @@
 #include "passes/async/independence.h"
 
+#include "passes/analysis/configurable.h"
 #include "passes/analysis/control.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/events.h"
@@ -25,7 +26,7 @@ static GHashTable *faulty_families(Unit *unit)
     if (!g_hash_table_add(families, unit))
         return families;
     FOR_EACH (Decl, entry, unit_async_entries(unit))
-        FOR_EACH (const Fault, fault, function_event_facts(entry, false)->faults)
+        FOR_EACH (const Fault, fault, function_event_facts(entry, 0)->faults)
             if (fault_is_about_events(fault))
                 add_family(families, fault->kind <= FAULT_EXIT ? fault->copy : fault->at);
     return families;
@@ -69,6 +70,14 @@ bool statement_copy(const Node *statement, Copy *copy)
         return is_simple && each->parent->kind != NODE_LIST;
     }
     return false;
+}
+
+// Guards pin the macros in the code, but not those in the kernel's attributes.
+static Machine *proving_machine(Arena *arena, const Node *code)
+{
+    Machine *machine = machine_new(arena, node_function(code), NULL, NULL);
+    machine->opens_group_size = true;
+    return machine;
 }
 
 // The bytes from the first that a copy writes to the last.
@@ -122,7 +131,7 @@ bool copies_are_apart(const Copy *earlier, const Copy *later)
     if (earlier->to_local != later->to_local)
         return false;
     g_autoptr(Arena) arena = arena_new();
-    Machine *machine = machine_new(arena, node_function(earlier->call), NULL, NULL);
+    Machine *machine = proving_machine(arena, earlier->call);
     Stretch first = run_copy(machine, earlier);
     const Node *last = node_statement(later->call);
     for (const Node *at = statement_next(node_statement(earlier->call)); at != last;
@@ -196,7 +205,7 @@ const char *rows_obstacle(const Rows *rows)
             if (copies_conflict(copy->call, node_footprint(((Copy *)rows->copies->pdata[i])->call),
                                 ALIASED_ARGUMENTS))
                 return "one of its copies may touch what another writes";
-    if (!function_runs_alone(node_function(rows->loop)) &&
+    if (!function_always_runs_alone(node_function(rows->loop)) &&
         footprints_conflict(footprint_before(rows->loop), node_footprint(rows->loop),
                             DISTINCT_ARGUMENTS))
         return "work-items touch the same memory before it, and may rely on its waits as barriers";
@@ -258,7 +267,7 @@ Spacing rows_spacing(const Rows *rows, const Copy *copy, bool any_macros)
     GPtrArray *carried = arena_list(arena), *starts = arena_list(arena);
     if (!find_carried(rows, carried))
         return ROWS_IRREGULAR;
-    Machine *machine = machine_new(arena, node_function(rows->loop), NULL, NULL);
+    Machine *machine = proving_machine(arena, rows->loop);
     machine->opens_macros = any_macros;
     Symbols *symbols = machine->symbols;
 
@@ -312,7 +321,7 @@ bool loop_surely_runs(const Node *loop)
     if (span_has_changing_macro((Span){loop->span.source, init->span.begin, condition->span.end}))
         return false;
     g_autoptr(Arena) arena = arena_new();
-    Machine *machine = machine_new(arena, node_function(loop), NULL, NULL);
+    Machine *machine = proving_machine(arena, loop);
     machine_run_simple(machine, init);
     Value test = machine_evaluate(machine, condition);
     return test->count == 0 && test->low != 0;

@@ -126,7 +126,7 @@ static void examine(Round *round, Decl *entry)
 {
     Pass *pass = round->pass;
     bool diverges = report_divergence(pass, entry);
-    const EventFacts *facts = function_event_facts(entry, false);
+    const EventFacts *facts = function_event_facts(entry, 0);
     if (facts->lost)
         pass_remark(
             pass, PASS_INSERT_WAITS, facts->lost->span,

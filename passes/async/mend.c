@@ -6,59 +6,9 @@
 #include "passes/analysis/uniformity.h"
 #include "passes/async/repair.h"
 #include "passes/async/variants.h"
+#include "passes/edit/layout.h"
 
 enum { TRIALS_PER_FAMILY = 32, SMALL_ARRAY = 4 };
-
-GPtrArray *unit_async_entries(Unit *unit)
-{
-    GPtrArray *entries = arena_list(unit->arena);
-    FOR_EACH (Decl, function, unit_async_functions(unit))
-        if (function->is_kernel || function_calls_to(function)->len == 0)
-            g_ptr_array_add(entries, function);
-    if (unit->included_kernels->len == 0 || !unit_mentions_async(unit))
-        return entries;
-    FOR_EACH (Decl, kernel, unit->included_kernels)
-        if (function_body(kernel) && (node_async_parts(function_body(kernel)) & HAS_EVENT))
-            g_ptr_array_add(entries, kernel);
-    return entries;
-}
-
-// The faults of events in the entries that the family may be reached from; -1 if one of them
-// cannot be followed to its end.
-static int count_faults(const Repair *repair, Unit *unit, bool any_macros, bool must_complete)
-{
-    int count = 0;
-    FOR_EACH (Decl, entry, unit_async_entries(unit)) {
-        if (repair->family->function == repair->entry &&
-            !g_str_equal(entry->name, repair->entry->name))
-            continue;
-        const EventFacts *facts = function_event_facts(entry, any_macros);
-        if (must_complete && !facts->is_complete)
-            return -1;
-        FOR_EACH (const Fault, fault, facts->faults)
-            count += fault_is_about_events(fault);
-    }
-    return count;
-}
-
-bool repair_succeeds(const Repair *repair, Plan *plan)
-{
-    Pass *pass = repair->pass;
-    Edits *edits = edits_new(pass->unit);
-    if (*repair->trials_left <= 0 || !plan_apply(plan, edits) || edits_empty(edits))
-        return false;
-    --*repair->trials_left;
-    Text *text = edits_apply(edits, pass->text);
-    Unit *unit = unit_parse(pass->request->path, text->bytes->str, text->bytes->len,
-                            pass->request->compiler_options, false);
-    int allowed = count_faults(repair, pass->unit, false, false) - (int)repair->faults->len;
-    int left = unit->errors->len ? -1 : count_faults(repair, unit, false, true);
-    if (left >= 0 && left <= allowed && span_has_changing_macro(repair->family->function->span))
-        left = count_faults(repair, unit, true, true);
-    unit_free(unit);
-    text_free(text);
-    return left >= 0 && left <= allowed;
-}
 
 static Plan *new_plan(const Repair *repair)
 {
@@ -83,7 +33,7 @@ static void start_at_zero(Plan *plan, const Decl *variable, GHashTable *done)
 // Lists the events that are there, if that is one number in every run and every configuration.
 static void correct_count(const Repair *repair, Plan *plan, const Node *wait, GHashTable *done)
 {
-    const EventFacts *facts = function_event_facts(repair->entry, false);
+    const EventFacts *facts = function_event_facts(repair->entry, 0);
     int64_t live = (int64_t)GPOINTER_TO_SIZE(g_hash_table_lookup(facts->live_counts, wait)) - 1;
     if (live > 0 && g_hash_table_add(done, (void *)wait) && node_is_pure(wait->kids[0]))
         plan_replace(plan, wait->kids[0], arena_printf(plan->arena, "%" G_GINT64_FORMAT, live));
@@ -263,6 +213,35 @@ static Plan *wait_at(const Repair *repair, const Node *place, const char *wait)
     return plan;
 }
 
+// The same, but only if a loop has made one of the family's copies.
+static Plan *wait_after_turns(const Repair *repair, const Node *place, const char *wait)
+{
+    const Family *family = repair->family;
+    const Decl *event = family->variables->pdata[0];
+    if (!event->definition)
+        return plan_new(repair->pass);
+    Arena *arena = repair->pass->unit->arena;
+    const char *flag = edits_fresh_name(repair->pass->edits, "pending");
+    const char *lines = arena_printf(arena, "if (%s)\n%s%s", flag, layout_level(place), wait);
+    if (node_repeater(place))
+        lines = arena_printf(arena, "%s\n%s = false;", lines, flag);
+    Plan *plan = wait_at(repair, place, lines);
+    plan_after(plan, event->definition->parent, arena_printf(arena, "bool %s = false;", flag));
+    FOR_EACH (const Node, issuer, family->issuers)
+        if (node_repeater(issuer))
+            plan_after(plan, node_statement(issuer), arena_printf(arena, "%s = true;", flag));
+    return plan;
+}
+
+static Plan *try_wait(const Repair *repair, const Node *place, const char *wait)
+{
+    Plan *plan = wait_at(repair, place, wait);
+    Trial trial = repair_try(repair, plan);
+    if (trial == TRIAL_NEEDS_A_TURN)
+        trial = repair_try(repair, plan = wait_after_turns(repair, place, wait));
+    return trial == TRIAL_SUCCEEDS ? plan : NULL;
+}
+
 // The next wait of the family in the same block comes too late.
 static Plan *hoist_wait(const Repair *repair, const Node *place)
 {
@@ -302,8 +281,7 @@ static Plan *add_one_wait(const Repair *repair, const Node *use)
             if (repair_succeeds(repair, plan))
                 return plan;
             FOR_EACH (const char, wait, waits)
-                if (*repair->trials_left > last_trial &&
-                    repair_succeeds(repair, plan = wait_at(repair, place, wait)))
+                if (*repair->trials_left > last_trial && (plan = try_wait(repair, place, wait)))
                     return plan;
         }
         place = place->parent ? node_statement(place->parent) : place;

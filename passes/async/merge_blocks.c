@@ -1,5 +1,6 @@
 // Merges the copies of one block that are waited for one by one. An earlier wait is put off to the
 // next one, so nothing between them may need its copies, or need the wait as a barrier.
+#include "passes/analysis/configurable.h"
 #include "passes/analysis/control.h"
 #include "passes/analysis/footprint.h"
 #include "passes/async/merge.h"
@@ -128,7 +129,7 @@ static const char *needs_wait(Group *group, const Node *statement)
             group->uses_numbers = true;
         }
     }
-    if (!node_footprint(statement)->len || function_runs_alone(node_function(statement)))
+    if (!node_footprint(statement)->len || function_always_runs_alone(node_function(statement)))
         return NULL;
     if (!group->before)
         group->before = footprint_before(((const Batch *)group->batches->pdata[0])->wait);
@@ -179,6 +180,8 @@ static const char *join(const Merger *merger, Group *group, Batch *next)
         obstacle = needs_wait(&joined, at);
     if (obstacle)
         return obstacle;
+    if (joined.leader->event->type->is_const)
+        return "its event is const, so no other copy can join it";
     if (!can_share(group, next, joined.leader))
         return "its event is in other use before the next wait";
     Guard guard = group_guard(merger, &joined, next->wait);

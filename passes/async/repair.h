@@ -18,7 +18,14 @@ Plan *repair_in_place(const Repair *repair);
 // Gives each copy a wait of its own, in place of the family's. This is right on every path.
 Plan *repair_by_replanning(const Repair *repair);
 
+typedef enum {
+    TRIAL_FAILS,
+    TRIAL_NEEDS_A_TURN, // it gains a fault only where a loop of copies and waits makes no turn
+    TRIAL_SUCCEEDS
+} Trial;
+
 // Whether the text that the plan gives has lost the family's faults, and has gained none.
+Trial repair_try(const Repair *repair, Plan *plan);
 bool repair_succeeds(const Repair *repair, Plan *plan);
 
 // Takes a wait out, and leaves a barrier if work-items may be relying on it as one.

@@ -1,5 +1,6 @@
 // Drops a family's waits, and gives each of its copies one in the copy's own block, as late as
 // the copy's memory allows. Whoever reaches the copy then reaches its wait, exactly once.
+#include "passes/analysis/configurable.h"
 #include "passes/analysis/control.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/footprint.h"
@@ -30,7 +31,7 @@ void plan_drop_wait(Plan *plan, const Node *wait)
         plan_refuse(plan, "one of its waits does something else too");
     } else if (footprints_conflict(footprint_before(statement), footprint_after(statement),
                                    DISTINCT_ARGUMENTS) &&
-               !function_runs_alone(node_function(wait))) {
+               !function_always_runs_alone(node_function(wait))) {
         plan_replace(plan, wait, "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)");
     } else {
         // An `if` that is there only for the wait goes with it.

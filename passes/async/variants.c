@@ -221,16 +221,75 @@ static void add_steering(GPtrArray *code, const GPtrArray *calls)
     }
 }
 
+static bool ends_statement(const Token *token)
+{
+    return token_is(token, ";") || token_is(token, "}");
+}
+
+// Whether a conditional holds only a part of a statement, such as a bound or an `if (...)`.
+static bool splits_statement(Span body)
+{
+    const GPtrArray *directives = source_directives(body.source);
+    for (guint i = source_directive_index(body.source, body.begin);
+         i < source_directive_index(body.source, body.end); i++) {
+        const Directive *branch = directives->pdata[i];
+        if (!branch->next || is_dead(branch) || directive_is_generated(branch))
+            continue;
+        const Token *last = NULL;
+        int depth = 0;
+        FOR_EACH_TOKEN (token, ((Span){body.source, branch->span.end, branch->next->span.begin})) {
+            if (token->directive || token->kind == TOKEN_COMMENT)
+                continue;
+            last = token;
+            depth += token_is(token, "{") - token_is(token, "}");
+        }
+        const Token *before = source_code_before(body.source, branch->opening->span.begin);
+        if (last && (depth != 0 || !ends_statement(last) ||
+                     !(ends_statement(before) || token_is(before, "{") || token_is(before, ":"))))
+            return true;
+    }
+    return false;
+}
+
+// Whether another configuration may call the helper with other arguments.
+static bool arguments_vary(Decl *helper, GHashTable *seen)
+{
+    if (!g_hash_table_add(seen, helper))
+        return false;
+    Source *main = helper->span.source->unit->main;
+    FOR_EACH_TOKEN (word, ((Span){main, 0, helper->is_kernel ? 0 : main->length}))
+        if (!word->is_active && token_is(word, helper->name))
+            return true;
+    FOR_EACH (const Node, call, function_calls_to(helper))
+        if (span_has_preprocessing(node_function(call)->span) ||
+            arguments_vary(node_function(call), seen))
+            return true;
+    return false;
+}
+
+static bool has_steering_parameter(const Decl *function, GHashTable *names)
+{
+    FOR_EACH (const Decl, parameter, function->parameters)
+        if (parameter->type->kind != TYPE_POINTER && g_hash_table_contains(names, parameter->name))
+            return true;
+    return false;
+}
+
 bool family_paths_vary(const Family *family)
 {
     static const char *const jumps[] = {"return", "break", "continue", "goto", NULL};
     Span function = family->function->span;
-    if (!span_has_preprocessing(function))
-        return false;
     g_autoptr(GPtrArray) code = g_ptr_array_new();
     add_steering(code, family->issuers);
     add_steering(code, family->waits);
     g_autoptr(GHashTable) names = add_sources(code, true);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    if (has_steering_parameter(family->function, names) && arguments_vary(family->function, seen))
+        return true;
+    if (!span_has_preprocessing(function))
+        return false;
+    if (splits_statement(function_body(family->function)->span))
+        return true;
     const Directive *around = source_branch_at(function.source, function.begin);
     FOR_EACH_TOKEN (word, function) {
         bool steers = word->kind == TOKEN_WORD && !word->directive &&

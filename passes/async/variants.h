@@ -18,7 +18,8 @@ bool span_has_changing_macro(Span span);
 // Adds the conditionals that, if they went another way, would change what is done with the
 // family's events. Returns why that cannot be told, or NULL.
 const char *family_variants(const Family *family, GPtrArray *branches);
-// Whether a conditional holds a jump, or an assignment that steers the family's copies or waits.
+// Whether a conditional holds a jump, a part of a statement, or an assignment or a call that steers
+// the family's copies or waits.
 bool family_paths_vary(const Family *family);
 
 // Assumes the code, and all that gives its pointers their values; with `numbers`, its integers too.

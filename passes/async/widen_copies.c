@@ -84,6 +84,8 @@ static const char *widen(Pass *pass, const Copy *copy, GHashTable *aligned)
         statement = node_statement(statement->parent);
     if (copy->shape != COPY_PLAIN)
         return "its elements are not all neighbours";
+    if (copy_retypes_destination(copy))
+        return "its destination is converted to another type; a cast would allow it";
     if (!statement->parent || count_copies(statement) > 1 ||
         (statement->kind != NODE_EXPRESSION && statement->kind != NODE_DECLARATION &&
          statement->kind != NODE_RETURN && node_is_exact(copy->call)))
