@@ -59,6 +59,8 @@ add_library(passes OBJECT
   analysis/trace_loops.c
   analysis/trace_values.c
 
+  analysis/cancelling.c
+  analysis/choices.c
   analysis/configurable.c
   analysis/control.c
   analysis/copies.c
@@ -67,9 +69,11 @@ add_library(passes OBJECT
   analysis/facts.c
   analysis/families.c
   analysis/footprint.c
+  analysis/horizon.c
   analysis/machine.c
   analysis/memory.c
   analysis/overlap.c
+  analysis/parts.c
   analysis/paths.c
   analysis/symbols.c
   analysis/uniformity.c

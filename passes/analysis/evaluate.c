@@ -8,9 +8,6 @@
 
 #include <string.h>
 
-// Residues up to this modulus pick buffers and events, so each gets a path of its own.
-enum { RESIDUE_LIMIT = 4 };
-
 static bool is_integer(const Type *type)
 {
     return type->kind == TYPE_INTEGER || type->kind == TYPE_BOOL;
@@ -127,22 +124,31 @@ static void store(Machine *machine, const Node *update, Location where, Value va
         machine->observer->overwrite_event(machine, update, old);
 }
 
+// A residue modulo 4 builds on the parity, so that the two agree.
+static int64_t choose_residue(Machine *machine, const Node *node, Value symbol, int64_t modulus)
+{
+    Symbols *symbols = machine->symbols;
+    int64_t step = modulus == 4 ? 2 : 1;
+    int64_t residue = step > 1 ? choose_residue(machine, node, symbol, step) : 0;
+    Value rest = value_operate(symbols, OP_REM, symbol, value_constant(symbols, modulus));
+    Value is_negative = value_operate(symbols, OP_LT, rest, value_constant(symbols, 0));
+    machine->facts = facts_assume(symbols, machine->facts, is_negative, false);
+    while (residue + step < modulus &&
+           machine_decide(machine, value_offset(symbols, rest, -residue), node))
+        residue += step;
+    return residue;
+}
+
 // Settles a small residue of a value that the group shares, and with it those of its neighbours.
 static Value split_residue(Machine *machine, const Node *node, Value value, int64_t modulus)
 {
     Symbols *symbols = machine->symbols;
     int64_t residue = value->low % modulus;
     for (int i = 0; i < value->count; i++) {
-        int64_t scale = value->terms[i].scale % modulus, own = 0;
+        int64_t scale = value->terms[i].scale % modulus;
         Value symbol = linear_atom(symbols->arena, value->terms[i].atom);
-        Value rest = value_operate(symbols, OP_REM, symbol, value_constant(symbols, modulus));
-        machine->facts =
-            facts_assume(symbols, machine->facts,
-                         value_operate(symbols, OP_LT, rest, value_constant(symbols, 0)), false);
-        while (scale != 0 && own < modulus - 1 &&
-               machine_decide(machine, value_offset(symbols, rest, -own), node))
-            own++;
-        residue += scale * own;
+        if (scale != 0)
+            residue += scale * choose_residue(machine, node, symbol, modulus);
     }
     return value_constant(symbols, (residue % modulus + modulus) % modulus);
 }
@@ -164,6 +170,8 @@ static Value operate(Machine *machine, const Node *node, Value a, Value b)
     if (!right_points && (!is_integer(left) || (right && !is_integer(right))))
         return opaque(machine, operator_text(node->op), a, b, node->type);
 
+    if (a->count == 0 && b->count == 0)
+        horizon_observe(symbols->arena, machine->horizon, node, node->op, a->low, b->low);
     bool orders = node->op >= OP_LT && node->op <= OP_GE;
     if (orders && !left->is_signed && a->count == 0 && b->count == 0 && (a->low ^ b->low) < 0)
         return value_operate(symbols, node->op, b, a);
@@ -245,21 +253,22 @@ static Value work_item(Machine *machine, const Node *call, Value dimension)
 static Value extreme(Machine *machine, const Node *call, Value a, Value b, bool is_least)
 {
     Symbols *symbols = machine->symbols;
-    if (facts_at_most(symbols, machine->facts, a, b))
-        return is_least ? a : b;
-    if (facts_at_most(symbols, machine->facts, b, a))
-        return is_least ? b : a;
-    Value result = opaque(machine, call->decl->name, a, b, call->type);
+    Value result = value_extreme(symbols, a, b, is_least, call->type);
+    Value known = facts_at_most(symbols, machine->facts, a, b)   ? (is_least ? a : b)
+                  : facts_at_most(symbols, machine->facts, b, a) ? (is_least ? b : a)
+                                                                 : NULL;
+    // Once it has been a symbol, the facts about it are under that name.
+    void *symbol = (void *)term_symbol(result, 0);
+    if (known && !g_hash_table_contains(machine->extremes, symbol))
+        return known;
+    g_hash_table_add(machine->extremes, symbol);
     for (int i = 0; i < 2; i++) {
         Value beyond = value_operate(symbols, is_least ? OP_GT : OP_LT, result, i == 0 ? a : b);
         machine->facts = facts_assume(symbols, machine->facts, beyond, false);
     }
-    // Nor does it pass a bound that both of them keep.
-    Interval x = facts_bounds(symbols, machine->facts, a),
-             y = facts_bounds(symbols, machine->facts, b);
-    Value edge = value_constant(symbols, is_least ? MIN(x.low, y.low) : MAX(x.high, y.high));
-    Value past = value_operate(symbols, is_least ? OP_LT : OP_GT, result, edge);
-    machine->facts = facts_assume(symbols, machine->facts, past, false);
+    if (known)
+        machine->facts =
+            facts_assume(symbols, machine->facts, value_add(symbols, result, known, -1), false);
     return result;
 }
 
@@ -269,6 +278,9 @@ static Value pure_call(Machine *machine, const Node *call, const Value *argument
     if (is_integer(call->type) && call->kid_count >= 2) {
         if (node_calls(call, "min") || node_calls(call, "max"))
             return extreme(machine, call, arguments[0], arguments[1], node_calls(call, "min"));
+        if (node_calls(call, "clamp"))
+            return extreme(machine, call, extreme(machine, call, arguments[0], arguments[1], false),
+                           arguments[2], true);
         if (node_calls(call, "mul24"))
             return value_operate(symbols, OP_MUL, arguments[0], arguments[1]);
         if (node_calls(call, "mad24"))
@@ -303,6 +315,47 @@ static Value memory_call(Machine *machine, const Node *call, const Value *argume
     return value_fresh(machine->symbols, call->type);
 }
 
+// A symbol for all that a helper's result depends on, or NULL if it does more than compute it.
+static Value name_of_call(Machine *machine, const Node *call, const Value *arguments)
+{
+    if (call->decl->is_builtin || call->type->kind == TYPE_VOID)
+        return NULL;
+    Effects effects = function_effects(call->decl);
+    if (effects.writes || (effects.reads & SPACE_BIT(SPACE_PRIVATE)) || effects.uses_images ||
+        effects.converges || effects.synchronises || effects.is_opaque)
+        return NULL;
+    Value inputs = NULL;
+    FOR_EACH_KID (kid, call) {
+        Value argument = arguments[kid->position];
+        inputs = opaque(machine, ",", inputs, argument, NULL);
+        // Any load tells the version of the memory.
+        if (kid->type->kind == TYPE_POINTER && effects.reads)
+            inputs = opaque(machine, ",", inputs,
+                            memory_load(machine, argument, kid->type->element), NULL);
+    }
+    return value_symbol(machine->symbols, SYMBOL_FREE, call->decl, inputs, NULL, call->type);
+}
+
+typedef struct {
+    Value result;
+    const Facts *facts; // that it rests on
+} Memo;
+
+// The same call gives the same result, however little of it the machine could follow.
+static Value recall(Machine *machine, Value name, const Facts *facts, Value result)
+{
+    Memo *memo = g_hash_table_lookup(machine->memos, term_symbol(name, 0));
+    const Facts *held = facts;
+    while (memo && held && held != memo->facts)
+        held = held->next;
+    if (memo && held == memo->facts)
+        return memo->result;
+    memo = ARENA_NEW(machine->symbols->arena, Memo);
+    *memo = (Memo){result, facts};
+    g_hash_table_insert(machine->memos, (void *)term_symbol(name, 0), memo);
+    return result;
+}
+
 static Value call(Machine *machine, const Node *node)
 {
     Value *arguments = ARENA_ARRAY(machine->symbols->arena, Value, node->kid_count + 1);
@@ -316,7 +369,11 @@ static Value call(Machine *machine, const Node *node)
     if (kind == BUILTIN_LOAD || kind == BUILTIN_STORE || kind == BUILTIN_ATOMIC ||
         (kind == BUILTIN_FENCE && !node_calls(node, "async_work_group_copy_fence")))
         return memory_call(machine, node, arguments, kind != BUILTIN_LOAD);
+    Value name = machine->observer ? name_of_call(machine, node, arguments) : NULL;
+    const Facts *facts = machine->facts;
     Value result = machine->observer ? machine_call(machine, node, arguments) : NULL;
+    if (name)
+        return recall(machine, name, facts, result ? result : name);
     return result ? result : value_fresh(machine->symbols, node->type);
 }
 

@@ -3,6 +3,7 @@
 // lists its event, the wait releases that event, and neither of them is a barrier.
 #include "passes/analysis/events.h"
 
+#include "passes/analysis/choices.h"
 #include "passes/analysis/control.h"
 #include "passes/analysis/copies.h"
 #include "passes/analysis/effects.h"
@@ -39,11 +40,14 @@ typedef struct {
     Paths *paths;
     GHashTable *reported; // the Node that identifies a fault -> a list of those
     GHashTable *executed; // copies and waits
+    GHashTable *refilled; // the Decls that more than one copy may write, or work-items; NULL is all
 } Search;
 
 typedef struct {
     Search *search;
     GPtrArray *events, *flights, *touches;
+    GHashTable *filled; // the Decls that a copy has written
+    Choices *choices;
     unsigned state; // a hash of which copies are in flight
 } Run;
 
@@ -55,7 +59,8 @@ static Spot spot_of(const Machine *machine, const Node *node)
 // Keeps one fault of a kind for each place. A copy gets one missing wait, a use if there is one.
 static void report(Machine *machine, Fault fault)
 {
-    Search *search = ((Run *)machine->data)->search;
+    const Run *run = machine->data;
+    Search *search = run->search;
     if (machine->is_stopped || (machine->skips_pipelines && !machine->has_skipped))
         return;
     bool lacks_wait = fault.kind <= FAULT_EXIT;
@@ -68,13 +73,19 @@ static void report(Machine *machine, Fault fault)
     FOR_EACH (Fault, other, earlier) {
         bool is_twin = lacks_wait ? other->kind <= FAULT_EXIT && other->copy.call == key.call
                                   : other->kind == fault.kind && other->at.call == key.call;
-        if (is_twin && other->kind == FAULT_EXIT && fault.kind == FAULT_USE)
-            *other = fault;
-        if (is_twin && fault.kind == FAULT_BARRIER)
+        if (!is_twin)
+            continue;
+        bool was_doubtful = other->doubts->len > 0, is_plausible = choices_are_sure(run->choices);
+        choices_dispel(run->choices, other->doubts);
+        fault.doubts = other->doubts;
+        if (fault.kind == FAULT_BARRIER)
             other->number |= fault.number;
-        if (is_twin)
-            return;
+        else if ((was_doubtful && is_plausible) ||
+                 (other->kind == FAULT_EXIT && fault.kind == FAULT_USE))
+            *other = fault;
+        return;
     }
+    fault.doubts = choices_doubts(run->choices, search->arena);
     Fault *kept = ARENA_NEW(search->arena, Fault);
     *kept = fault;
     g_ptr_array_add(earlier, kept);
@@ -119,6 +130,23 @@ static Space region_space(const Region *region)
                                                                     : type->space;
 }
 
+// Local memory starts undefined. While only this copy has written there, a read is meant for it.
+static bool is_only_source(const Machine *machine, const Region *copied, const Region *read)
+{
+    GHashTable *refilled = ((Run *)machine->data)->search->refilled;
+    return machine->entry->is_kernel && region_space(copied) == SPACE_LOCAL &&
+           !g_hash_table_contains(refilled, region_variable(copied)) &&
+           !g_hash_table_contains(refilled, NULL) &&
+           !regions_are_apart(machine->symbols, copied, read);
+}
+
+static void note_write(Run *run, Value address, bool is_copy)
+{
+    void *variable = (void *)region_variable(&(Region){.where.address = address});
+    if (!is_copy || !variable || !g_hash_table_add(run->filled, variable))
+        g_hash_table_add(run->search->refilled, variable);
+}
+
 static void check_flights(Machine *machine, const Node *node, const Region *region, bool writes)
 {
     Run *run = machine->data;
@@ -135,7 +163,9 @@ static void check_flights(Machine *machine, const Node *node, const Region *regi
             bool is_next_row =
                 flight->copy.node == node && region->size->count > 0 &&
                 !linear_equal(flight->sides[side].where.address, region->where.address);
-            if (is_next_row || !regions_clash(machine->symbols, &flight->sides[side], region))
+            if (is_next_row ||
+                !(regions_clash(machine->symbols, &flight->sides[side], region) ||
+                  (!writes && is_only_source(machine, &flight->sides[side], region))))
                 continue;
             report_missing_wait(machine,
                                 (Fault){FAULT_USE, spot_of(machine, node), flight->copy,
@@ -151,6 +181,8 @@ static void on_access(Machine *machine, const Node *node, Location where, int64_
 {
     Run *run = machine->data;
     Region region = {where, value_constant(machine->symbols, size), machine->facts};
+    if (writes)
+        note_write(run, where.address, false);
     if (!region_variable(&region) || region_space(&region) == SPACE_PRIVATE)
         return;
     check_flights(machine, node, &region, writes);
@@ -187,11 +219,12 @@ static void check_touches(Machine *machine, const Flight *flight)
                 continue;
             unsigned space = SPACE_BIT(region_space(&touch->region));
             spaces |= space;
-            report(machine, (Fault){FAULT_BARRIER, flight->copy, flight->copy,
-                                    touch->spot.call && touch->spot.call != flight->copy.call
-                                        ? touch->spot.call
-                                        : touch->spot.node,
-                                    region_variable(&touch->region), space, touch->writes});
+            report(machine,
+                   (Fault){FAULT_BARRIER, flight->copy, flight->copy,
+                           touch->spot.call && touch->spot.call != flight->copy.call
+                               ? touch->spot.call
+                               : touch->spot.node,
+                           region_variable(&touch->region), space, .writes = touch->writes});
         }
     }
     if (spaces)
@@ -213,6 +246,12 @@ static void check_extent(Machine *machine, Spot copy, Value address, Value exten
     if (end->count > 0 && facts_bounds(symbols, machine->facts, end).low > array->type->size &&
         facts_bounds(symbols, NULL, end).low <= array->type->size && !machine->opens_macros)
         machine->is_stopped = true;
+    int64_t largest = machine->open_loops || machine->opens_macros
+                          ? 0
+                          : largest_extent(symbols, machine->facts, extent);
+    if (largest > array->type->size)
+        report(machine, (Fault){FAULT_OVERRUN, copy, .array = array,
+                                .number = largest - array->type->size, .is_worst_case = true});
     if (end->count > 0 || end->low <= array->type->size || machine->opens_macros)
         return;
     machine->is_stopped |= machine->open_loops > 0; // no host asks for so many turns
@@ -260,6 +299,7 @@ static Value on_copy(Machine *machine, const Copy *copy, const Value *arguments)
     if (!function_runs_alone(machine->entry))
         check_touches(machine, flight);
     memory_fill(machine, flight->sides[1].where.address, FILL_UNKNOWN);
+    note_write(run, flight->sides[1].where.address, true);
 
     Value chain = arguments[copy->chain->position];
     if (chain->count > 0)
@@ -374,6 +414,7 @@ static void on_unknown_call(Machine *machine, const Node *call, const Value *arg
         if (is_pointer && !node_calls(call, "prefetch")) {
             on_access(machine, call, (Location){.address = arguments[kid->position]}, 1, false);
             memory_fill(machine, arguments[kid->position], FILL_UNKNOWN);
+            note_write(run, arguments[kid->position], false);
         }
     }
     if (builtin_kind(call) == BUILTIN_NONE)
@@ -429,11 +470,13 @@ static void on_finish(Machine *machine, const Node *node)
                                 event);
 }
 
-static bool on_choice(Machine *machine, const Node *node)
+static bool on_choice(Machine *machine, const Node *node, Value test)
 {
     Run *run = machine->data;
     unsigned stage = MIN(run->events->len, 8) * 2 + machine->has_skipped;
-    return paths_choose(run->search->paths, node, run->state + stage);
+    bool way = paths_choose(run->search->paths, node, run->state + stage);
+    choices_add(run->choices, node, test, way);
+    return way;
 }
 
 static bool all_executed(const Search *search, Decl *function)
@@ -444,6 +487,17 @@ static bool all_executed(const Search *search, Decl *function)
             !g_hash_table_contains(search->executed, each))
             return false;
     return true;
+}
+
+static void set_doubtful_aside(EventFacts *facts)
+{
+    for (guint i = 0; i < facts->faults->len;) {
+        const Fault *fault = facts->faults->pdata[i];
+        if (fault->doubts->len > 0)
+            g_ptr_array_add(facts->doubtful, g_ptr_array_steal_index(facts->faults, i));
+        else
+            i++;
+    }
 }
 
 const EventFacts *function_event_facts(Decl *function, unsigned scope)
@@ -458,25 +512,39 @@ const EventFacts *function_event_facts(Decl *function, unsigned scope)
         return facts;
     facts = ARENA_NEW(unit->arena, EventFacts);
     facts->faults = arena_list(unit->arena);
+    facts->doubtful = arena_list(unit->arena);
     facts->live_counts = arena_pointer_map(unit->arena);
     g_hash_table_insert(cache, function, facts);
 
     g_autoptr(Paths) paths = paths_new();
-    Search search = {unit->arena, facts, paths, arena_pointer_map(unit->arena),
+    Search search = {unit->arena,
+                     facts,
+                     paths,
+                     arena_pointer_map(unit->arena),
+                     arena_pointer_map(unit->arena),
                      arena_pointer_map(unit->arena)};
     for (long steps = 0; paths_next(paths, steps);) {
         g_autoptr(Arena) arena = arena_new();
-        Run run = {&search, arena_list(arena), arena_list(arena), arena_list(arena), 0};
+        Run run = {&search,
+                   arena_list(arena),
+                   arena_list(arena),
+                   arena_list(arena),
+                   arena_pointer_map(arena),
+                   choices_new(arena),
+                   0};
         Machine *machine = machine_new(arena, function, &observer, &run);
         machine->opens_macros = scope & ANY_MACROS;
         machine->skips_pipelines = scope & EMPTY_PIPELINES;
         machine_run_entry(machine);
         steps = machine->steps;
         facts->uses_macros |= machine->has_opened;
+        if (machine->late_test)
+            facts->late_test = machine->late_test;
         if (machine->obstacle)
             lose_track(machine, machine->obstacle);
     }
-    facts->is_complete =
-        !facts->lost && paths_are_covered(paths) && all_executed(&search, function);
+    set_doubtful_aside(facts);
+    facts->is_complete = !facts->lost && !facts->late_test && paths_are_covered(paths) &&
+                         all_executed(&search, function);
     return facts;
 }

@@ -27,6 +27,8 @@ typedef struct {
     const Decl *array; // or NULL
     int64_t number;
     bool writes;
+    bool is_worst_case; // an overrun at the largest count that the kernel allows
+    GPtrArray *doubts;  // of Doubt: those that every path which shows it has
 } Fault;
 
 static inline bool fault_is_about_events(const Fault *fault)
@@ -35,12 +37,14 @@ static inline bool fault_is_about_events(const Fault *fault)
 }
 
 typedef struct {
-    GPtrArray *faults; // of Fault
+    GPtrArray *faults;   // of Fault
+    GPtrArray *doubtful; // of Fault: those that rest on a doubt, and are not among `faults`
     // For each wait: 1 + how many live events lay at the start of its list, or NULL if that varied.
     GHashTable *live_counts;
-    const Node *lost; // where the events could no longer be followed, or NULL
-    bool is_complete; // every copy and wait was run, from every state that was met
-    bool uses_macros; // with ANY_MACROS: one of those numbers was met
+    const Node *lost;      // where the events could no longer be followed, or NULL
+    const Node *late_test; // steers events, and changes after the turns that were run; or NULL
+    bool is_complete;      // every copy and wait was run, from every state that was met
+    bool uses_macros;      // with ANY_MACROS: one of those numbers was met
 } EventFacts;
 
 // What to explore, beyond the launches that are surely meant.

@@ -7,6 +7,28 @@
 
 static const Interval anything = {INT64_MIN, INT64_MAX};
 
+static const char least_key, greatest_key;
+
+Value value_extreme(Symbols *symbols, Value a, Value b, bool is_least, const Type *type)
+{
+    return value_symbol(symbols, SYMBOL_FREE, is_least ? &least_key : &greatest_key, a, b, type);
+}
+
+bool symbol_is_least(const Symbol *symbol)
+{
+    return symbol->key == &least_key;
+}
+
+bool symbol_is_extreme(const Symbol *symbol)
+{
+    return symbol->key == &least_key || symbol->key == &greatest_key;
+}
+
+static bool is_derived(const Symbol *symbol)
+{
+    return symbol->kind == SYMBOL_OPERATION || symbol_is_extreme(symbol);
+}
+
 static bool is_large(int64_t number)
 {
     return number <= -LARGE || number >= LARGE;
@@ -73,6 +95,9 @@ static Interval operation_range(Symbols *symbols, const Facts *facts, const Symb
     if (symbol->op == OP_LT)
         return (Interval){a.high < 0, a.low < 0};
     Interval b = facts_bounds(symbols, facts, symbol->b);
+    if (symbol_is_extreme(symbol))
+        return symbol_is_least(symbol) ? (Interval){MIN(a.low, b.low), MIN(a.high, b.high)}
+                                       : (Interval){MAX(a.low, b.low), MAX(a.high, b.high)};
     if (a.low == a.high && b.low == b.high) {
         Value exact = value_operate(symbols, symbol->op, value_constant(symbols, a.low),
                                     value_constant(symbols, b.low));
@@ -120,7 +145,7 @@ static Interval trim(Interval range, const Facts *facts, Value form)
 static Interval symbol_range(Symbols *symbols, const Facts *facts, const Symbol *symbol)
 {
     Interval range = {symbol->atom.low, symbol->atom.high};
-    if (symbol->kind == SYMBOL_OPERATION && symbol->weight <= SYMBOL_WEIGHT_LIMIT)
+    if (is_derived(symbol) && symbol->weight <= SYMBOL_WEIGHT_LIMIT)
         range = meet(range, operation_range(symbols, facts, symbol));
     Linear alone = {.count = 1, .terms = &(Term){&symbol->atom, 1}};
     return trim(range, facts, &alone);
@@ -268,7 +293,7 @@ const Facts *facts_assume(Symbols *symbols, const Facts *facts, Value value, boo
 bool facts_consistent(Symbols *symbols, const Facts *facts)
 {
     for (const Facts *fact = facts; fact; fact = fact->next) {
-        if (fact->form->count == 1 && term_symbol(fact->form, 0)->kind != SYMBOL_OPERATION)
+        if (fact->form->count == 1 && !is_derived(term_symbol(fact->form, 0)))
             continue;
         Interval range = trim(termwise(symbols, facts, fact->form), facts, fact->form);
         if (range.low > range.high)

@@ -19,6 +19,14 @@ typedef struct Facts {
 
 typedef enum { ANSWER_NO, ANSWER_YES, ANSWER_UNKNOWN } Answer;
 
+// Residues up to this modulus pick buffers and events, so each gets a path of its own.
+enum { RESIDUE_LIMIT = 4 };
+
+// min(a, b) or max(a, b), as a symbol whose bounds follow those of its operands.
+Value value_extreme(Symbols *symbols, Value a, Value b, bool is_least, const Type *type);
+bool symbol_is_extreme(const Symbol *symbol);
+bool symbol_is_least(const Symbol *symbol);
+
 Interval facts_bounds(Symbols *symbols, const Facts *facts, Value value);
 // Whether the value is not zero.
 Answer facts_decide(Symbols *symbols, const Facts *facts, Value value);

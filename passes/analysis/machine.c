@@ -7,8 +7,7 @@
 #include "passes/analysis/uniformity.h"
 
 enum {
-    OPEN_TURN_LIMIT = 5, // turns of a loop whose end is not known: enough for a prologue and a
-                         // triple buffer
+    BACK_JUMP_LIMIT = 20,
     TURN_LIMIT = 1100,
     PLAIN_TURN_LIMIT = 16,
     CALL_DEPTH_LIMIT = 16,
@@ -25,6 +24,8 @@ Machine *machine_new(Arena *arena, Decl *entry, const Observer *observer, void *
     Machine *machine = ARENA_NEW(arena, Machine);
     *machine = (Machine){
         .symbols = symbols_new(arena), .observer = observer, .data = data, .entry = entry};
+    machine->extremes = arena_pointer_map(arena);
+    machine->memos = arena_pointer_map(arena);
     memory_init(machine);
     return machine;
 }
@@ -62,7 +63,7 @@ bool machine_decide(Machine *machine, Value value, const Node *node)
             machine_decide(machine, symbol->a, node) && machine_decide(machine, symbol->b, node);
         return value->low + value->terms[0].scale * both != 0;
     }
-    bool truth = machine->observer->choose(machine, node);
+    bool truth = machine->observer->choose(machine, node, value);
     machine->choices++;
     assume(machine, value, truth);
     machine->is_stopped |= !facts_consistent(machine->symbols, machine->facts);
@@ -251,7 +252,7 @@ static Outcome run_plain_loop(Machine *machine, const Node *loop)
     return outcome == GO_STOP ? GO_STOP : GO_ON;
 }
 
-static Outcome run_event_loop(Machine *machine, const Node *loop)
+static Outcome run_event_turns(Machine *machine, const Node *loop, Horizon *horizon)
 {
     const Node *condition = loop->kids[LOOP_CONDITION];
     unsigned both = HAS_COPY | HAS_WAIT, mark = memory_mark(machine);
@@ -263,16 +264,19 @@ static Outcome run_event_loop(Machine *machine, const Node *loop)
         assume_progress(machine, loop->kids[LOOP_STEP], condition);
     for (int turn = 0, open_turns = 0;; turn++) {
         int choices = machine->choices;
+        horizon->turn = turn;
         Value test = loop_test(machine, loop, turn);
         bool is_open = known(machine, test) == ANSWER_UNKNOWN;
+        if ((!has_end || test->count > 0) && open_turns >= horizon->wanted && horizon->beyond)
+            machine->late_test = horizon->beyond;
         bool may_skip = is_open && turn == 0 && is_pipeline;
-        if (may_skip ? !machine->skips_pipelines : is_open && open_turns >= OPEN_TURN_LIMIT)
+        if (may_skip ? !machine->skips_pipelines : is_open && open_turns >= horizon->wanted)
             assume(machine, test, turn == 0);
         if (!machine_decide(machine, test, loop)) {
             machine->has_skipped |= may_skip;
             return GO_ON;
         }
-        if ((!has_end || test->count > 0) && open_turns > OPEN_TURN_LIMIT)
+        if ((!has_end || test->count > 0) && open_turns > horizon->wanted)
             return GO_STOP;
         if (turn == TURN_LIMIT || machine->steps - start > MACHINE_STEP_LIMIT / 2) {
             machine->observer->skip(machine, loop);
@@ -288,6 +292,14 @@ static Outcome run_event_loop(Machine *machine, const Node *loop)
             return outcome == GO_BREAK ? GO_ON : outcome;
         open_turns += machine->choices != choices;
     }
+}
+
+static Outcome run_event_loop(Machine *machine, const Node *loop)
+{
+    machine->horizon = horizon_new(machine->symbols->arena, machine->horizon);
+    Outcome outcome = run_event_turns(machine, loop, machine->horizon);
+    machine->horizon = machine->horizon->outer;
+    return outcome;
 }
 
 // Code that computes on private variables and nothing else need not be run.
@@ -353,9 +365,11 @@ static Outcome run_switch(Machine *machine, const Node *node)
     FOR_EACH_NODE (each, node->kids[1]) {
         if (!is_case_of(each, node))
             continue;
-        Value test = each->kids[0] ? value_operate(machine->symbols, OP_EQ, value,
-                                                   machine_evaluate(machine, each->kids[0]))
-                                   : NULL;
+        Value label = each->kids[0] ? machine_evaluate(machine, each->kids[0]) : NULL;
+        Value test = label ? value_operate(machine->symbols, OP_EQ, value, label) : NULL;
+        if (label && label->count == 0 && value->count == 0)
+            horizon_observe(machine->symbols->arena, machine->horizon, each, OP_EQ, value->low,
+                            label->low);
         if (!follows) {
             machine->sought = each;
             run_aside(machine, node->kids[1], test ? test : value_constant(machine->symbols, 1),
@@ -380,7 +394,7 @@ static Outcome run_goto(Machine *machine, const Node *jump)
             machine->sought = each;
     bool is_back = machine->sought && machine->sought->span.begin <= jump->span.begin;
     machine->jumps += is_back;
-    return machine->sought && machine->jumps <= 4 * OPEN_TURN_LIMIT ? GO_LABEL : GO_STOP;
+    return machine->sought && machine->jumps <= BACK_JUMP_LIMIT ? GO_LABEL : GO_STOP;
 }
 
 static Outcome run_return(Machine *machine, const Node *node)

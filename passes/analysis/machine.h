@@ -7,6 +7,7 @@
 #define PASSES_ANALYSIS_MACHINE_H
 
 #include "passes/analysis/facts.h"
+#include "passes/analysis/horizon.h"
 
 typedef struct Machine Machine;
 
@@ -27,7 +28,7 @@ typedef struct {
     void (*overwrite_event)(Machine *machine, const Node *assignment, Value old);
     // The outermost function returns, at `node` or at the end of that block.
     void (*finish)(Machine *machine, const Node *node);
-    bool (*choose)(Machine *machine, const Node *node);
+    bool (*choose)(Machine *machine, const Node *node, Value test);
     // The rest of a long loop is skipped.
     void (*skip)(Machine *machine, const Node *loop);
 } Observer;
@@ -49,9 +50,11 @@ struct Machine {
     int open_loops;         // those running whose turns were chosen rather than certain
     unsigned long interest; // the observer raises it to see further turns of a plain loop
     const Node *outer_call; // the entry function's call that is running, or NULL
+    const Node *late_test;  // steers events, and changes only in a turn that was not run
 
     // Private.
-    GHashTable *memory;
+    GHashTable *memory, *extremes, *memos;
+    Horizon *horizon;
     GArray *trail;
     int plain_depth, call_depth, jumps, choices, versions;
     const Node *sought;

@@ -119,16 +119,36 @@ static bool is_at_end(Witness *witness, const Region *copied, const Region *touc
            linear_equal(value_replace(symbols, rest, pick, witness), touched->size);
 }
 
-bool regions_clash(Symbols *symbols, const Region *copied, const Region *touched)
+// An offset that the host chooses, such as a radius, is seldom negative though it is an `int`.
+static const Facts *with_natural_offsets(Symbols *symbols, const Facts *facts, Value offset)
+{
+    for (int i = 0; i < offset->count; i++) {
+        const Symbol *symbol = term_symbol(offset, i);
+        Value is_negative = value_operate(
+            symbols, OP_LT, linear_atom(symbols->arena, &symbol->atom), value_constant(symbols, 0));
+        if (symbol->kind == SYMBOL_DATA && !symbol->varies)
+            facts = facts_assume(symbols, facts, is_negative, false);
+    }
+    return facts;
+}
+
+bool regions_are_apart(Symbols *symbols, const Region *copied, const Region *touched)
 {
     const Symbol *root = value_root(copied->where.address);
     const Facts *facts = touched->facts;
     Value start = copied->where.address, address = touched->where.address;
-    if (!root || root != value_root(address) ||
-        facts_at_most(symbols, facts, copied->size, value_constant(symbols, 0)) ||
-        facts_at_most(symbols, facts, touched->size, value_constant(symbols, 0)) ||
-        is_before(symbols, facts, start, copied->size, address) ||
-        is_before(symbols, facts, address, touched->size, start))
+    return !root || root != value_root(address) ||
+           facts_at_most(symbols, facts, copied->size, value_constant(symbols, 0)) ||
+           facts_at_most(symbols, facts, touched->size, value_constant(symbols, 0)) ||
+           is_before(symbols, facts, start, copied->size, address) ||
+           is_before(symbols, facts, address, touched->size, start);
+}
+
+bool regions_clash(Symbols *symbols, const Region *copied, const Region *touched)
+{
+    const Symbol *root = value_root(copied->where.address);
+    const Facts *facts = touched->facts;
+    if (regions_are_apart(symbols, copied, touched))
         return false;
     if (root->kind == SYMBOL_ADDRESS &&
         covers(symbols, copied, facts, linear_atom(symbols->arena, &root->atom),
@@ -137,6 +157,8 @@ bool regions_clash(Symbols *symbols, const Region *copied, const Region *touched
     if (touched->where.array &&
         covers(symbols, copied, facts, touched->where.array, touched->where.array_size))
         return true;
+    facts = with_natural_offsets(
+        symbols, facts, value_add(symbols, touched->where.address, copied->where.address, -1));
     // The second work-item stands in only for a first that does not get here.
     Interval range = columns(symbols, facts);
     range.low += !arrives(&(Witness){symbols, facts, value_constant(symbols, range.low)}, false);
@@ -147,6 +169,43 @@ bool regions_clash(Symbols *symbols, const Region *copied, const Region *touched
             return true;
     }
     return false;
+}
+
+// Takes each min() at its constant, and one open comparison of a `?:` at `answer`.
+typedef struct {
+    Symbols *symbols;
+    const Facts *facts;
+    bool answer;
+    const Symbol *comparison;
+} Clamps;
+
+static Value at_clamp(const Symbol *symbol, void *data)
+{
+    Clamps *clamps = data;
+    Symbols *symbols = clamps->symbols;
+    Interval range =
+        facts_bounds(symbols, clamps->facts, linear_atom(symbols->arena, &symbol->atom));
+    if (symbol_is_least(symbol)) {
+        Value limit = symbol->a->count == 0 ? symbol->a : symbol->b;
+        return limit->count == 0 && limit->low == range.high ? limit : NULL;
+    }
+    if (symbol->op != OP_LT || range.low == range.high ||
+        (clamps->comparison && clamps->comparison != symbol))
+        return NULL;
+    clamps->comparison = symbol;
+    return value_constant(symbols, clamps->answer);
+}
+
+int64_t largest_extent(Symbols *symbols, const Facts *facts, Value extent)
+{
+    int64_t largest = 0;
+    for (int answer = 0; answer < 2 && extent->count > 0; answer++) {
+        Value clamped =
+            value_replace(symbols, extent, at_clamp, &(Clamps){symbols, facts, answer, NULL});
+        if (clamped->count == 0 && clamped->low <= facts_bounds(symbols, facts, extent).high)
+            largest = MAX(largest, clamped->low);
+    }
+    return largest;
 }
 
 Region copy_side(Machine *machine, const Copy *copy, const Value *arguments, bool is_written,

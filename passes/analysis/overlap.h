@@ -18,5 +18,9 @@ typedef struct {
 Region copy_side(Machine *machine, const Copy *copy, const Value *arguments, bool is_written,
                  Value *extent);
 bool regions_clash(Symbols *symbols, const Region *copied, const Region *touched);
+// Whether they certainly share no byte.
+bool regions_are_apart(Symbols *symbols, const Region *copied, const Region *touched);
+// The extent where a clamp in its count takes hold, as in `min(n, 64)`; or 0.
+int64_t largest_extent(Symbols *symbols, const Facts *facts, Value extent);
 
 #endif

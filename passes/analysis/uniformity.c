@@ -3,9 +3,11 @@
 // only some of them take.
 #include "passes/analysis/uniformity.h"
 
+#include "passes/analysis/cancelling.h"
 #include "passes/analysis/configurable.h"
 #include "passes/analysis/control.h"
 #include "passes/analysis/effects.h"
+#include "passes/analysis/parts.h"
 #include "passes/analysis/roots.h"
 
 #include <string.h>
@@ -26,8 +28,12 @@ typedef struct {
     Agreement value, reach;
 } Verdict;
 
+// Who calls a function: all work-items, with a bit for each argument that differs; or its callers.
+enum { MARKED_ARGUMENTS = 8, REAL_CALLERS = 1 << MARKED_ARGUMENTS };
+
 typedef struct {
     Decl *function;
+    unsigned callers;
     Arena *arena;
     GHashTable *slots;    // Decl -> 1 + its index in Levels
     GHashTable *targets;  // a loop or switch Node, or a label's Decl -> Target
@@ -44,7 +50,7 @@ typedef struct {
 
 static const Agreement agreed = {UNIFORM, NULL};
 
-static Flow *analyse(Decl *function, bool in_context);
+static Flow *analyse(Decl *function, unsigned callers);
 static Agreement visit(Flow *flow, const Node *node);
 
 static Agreement worse(Agreement a, Agreement b)
@@ -131,6 +137,15 @@ static void clobber(Flow *flow, Roots roots)
             assign(flow, variable, MAYBE_UNIFORM, false);
 }
 
+static bool differs(const Node *node, const void *data)
+{
+    const Flow *flow = data;
+    if (node_function(node) != flow->function)
+        return flow->callers == REAL_CALLERS && value_agreement(node).level == DIVERGENT;
+    const Verdict *verdict = g_hash_table_lookup(flow->verdicts, node);
+    return verdict && verdict->value.level == DIVERGENT;
+}
+
 static Agreement load(const Flow *flow, const Node *object, Agreement address)
 {
     Agreement unknown = {MAYBE_UNIFORM, object};
@@ -144,7 +159,9 @@ static Agreement load(const Flow *flow, const Node *object, Agreement address)
     const unsigned char *slot = level_of(flow, variable);
     Agreement held = {slot ? *slot : UNIFORM, object};
     // One element of an aggregate may be uniform though another is not.
-    return worse(address, node_variable(object) ? held : doubted(held));
+    bool is_sure =
+        node_variable(object) || (held.level == DIVERGENT && part_differs(object, differs, flow));
+    return worse(address, is_sure ? held : doubted(held));
 }
 
 static void store(Flow *flow, const Node *object, Agreement value)
@@ -158,14 +175,6 @@ static void store(Flow *flow, const Node *object, Agreement value)
         clobber(flow, object_roots(object));
 }
 
-static int dimension_of(const Node *call)
-{
-    const Node *argument = call->kid_count == 1 ? node_skip_implicit(call->kids[0]) : NULL;
-    bool is_known =
-        argument && argument->kind == NODE_INTEGER && argument->value >= 0 && argument->value < 3;
-    return is_known ? (int)argument->value : -1;
-}
-
 // For what only the required group size makes uniform.
 static Uniformity level_by_size(const Flow *flow)
 {
@@ -176,7 +185,7 @@ static Uniformity level_by_size(const Flow *flow)
 static Uniformity work_item_level(const Flow *flow, const Node *call)
 {
     const char *name = call->decl->name;
-    int dimension = dimension_of(call);
+    int dimension = call_dimension(call);
     int64_t sizes[3];
     if (strstr(name, "sub_group"))
         return g_str_has_suffix(name, "_local_id") ? DIVERGENT : MAYBE_UNIFORM;
@@ -195,8 +204,13 @@ static Uniformity work_item_level(const Flow *flow, const Node *call)
 static Agreement visit_call(Flow *flow, const Node *call)
 {
     Agreement arguments = agreed, unknown = {MAYBE_UNIFORM, call};
-    FOR_EACH_KID (kid, call)
-        arguments = worse(arguments, visit(flow, kid));
+    unsigned differing = 0;
+    FOR_EACH_KID (kid, call) {
+        Agreement argument = visit(flow, kid);
+        if (argument.level == DIVERGENT && kid->position < MARKED_ARGUMENTS)
+            differing |= 1U << kid->position;
+        arguments = worse(arguments, argument);
+    }
     FOR_EACH_KID (kid, call) {
         const Type *type = kid->type;
         if (type->kind == TYPE_POINTER && is_private(type->element)) {
@@ -206,7 +220,7 @@ static Agreement visit_call(Flow *flow, const Node *call)
     }
     switch (builtin_kind(call)) {
     case BUILTIN_NONE: {
-        const Flow *callee = call->decl ? analyse(call->decl, false) : NULL;
+        const Flow *callee = call->decl ? analyse(call->decl, differing) : NULL;
         Agreement result = {callee ? callee->result : MAYBE_UNIFORM, call};
         if (function_runs_alone(flow->function))
             result.level = MIN(result.level, level_by_size(flow));
@@ -257,29 +271,12 @@ static Agreement visit_arms(Flow *flow, const Node *condition, const Node *then,
     return value;
 }
 
-// The call to get_local_id() that this value always is, or NULL.
-static const Node *local_id_in(const Node *value)
+static Agreement combine(const Node *node, Agreement left, Agreement right)
 {
-    value = node_skip_implicit(value);
-    const Decl *variable = node_variable(value);
-    if (variable && variable->definition && variable->definition->kids[0] &&
-        !variable->is_assigned && !variable->is_address_taken)
-        value = node_skip_implicit(variable->definition->kids[0]);
-    if (value->kind == NODE_CAST)
-        value = node_skip_implicit(value->kids[0]);
-    return node_calls(value, "get_local_id") ? value : NULL;
-}
-
-// Whether `node` sets a local id against a literal that the required group size keeps it under.
-static bool is_beyond_group(const Flow *flow, const Node *node)
-{
-    const Node *id = local_id_in(node->kids[0]), *limit = node_skip_implicit(node->kids[1]);
-    int64_t sizes[3];
-    return id && dimension_of(id) >= 0 && limit->kind == NODE_INTEGER &&
-           (node->op == OP_LT || node->op == OP_GE || node->op == OP_DIV || node->op == OP_SHR) &&
-           function_required_group_size(flow->function, sizes) &&
-           (node->op == OP_SHR ? INT64_C(1) << (limit->value & 31) : limit->value) >=
-               sizes[dimension_of(id)];
+    Agreement value = worse(left, right);
+    bool may_cancel =
+        value.level == DIVERGENT && operator_may_cancel(node, left.level == right.level);
+    return may_cancel ? doubted(value) : value;
 }
 
 static Agreement visit_binary(Flow *flow, const Node *node)
@@ -287,19 +284,7 @@ static Agreement visit_binary(Flow *flow, const Node *node)
     if (node->op == OP_LOGICAL_AND || node->op == OP_LOGICAL_OR)
         return visit_arms(flow, node->kids[0], node->kids[1], NULL);
     Agreement left = visit(flow, node->kids[0]), right = visit(flow, node->kids[1]);
-    if (node->op == OP_COMMA)
-        return right;
-    // These can cancel a work-item's place in its group: `id - local_id`, `id / 64`, `id & ~63`.
-    const Node *operand = node_skip_implicit(node->kids[1]);
-    bool both = left.level == DIVERGENT && right.level == DIVERGENT;
-    bool keeps_low_bits = operand->kind == NODE_INTEGER && (operand->value & 1);
-    bool is_coarse =
-        node->op == OP_DIV || node->op == OP_SHR || (node->op == OP_AND && !keeps_low_bits);
-    if (operand->kind == NODE_INTEGER && local_id_in(node->kids[0]))
-        is_coarse = is_beyond_group(flow, node);
-    bool may_cancel = (both && (node->op == OP_SUB || node->op == OP_XOR)) ||
-                      (is_coarse && node->type->kind == TYPE_INTEGER);
-    return may_cancel ? doubted(worse(left, right)) : worse(left, right);
+    return node->op == OP_COMMA ? right : combine(node, left, right);
 }
 
 static Target *target_for(Flow *flow, const void *key)
@@ -439,9 +424,10 @@ static Agreement visit_update(Flow *flow, const Node *node)
 {
     const Node *object = node->kids[0];
     Agreement address = visit(flow, object);
-    Agreement value = worse(address, node->kid_count > 1 ? visit(flow, node->kids[1]) : agreed);
+    Agreement value = node->kid_count > 1 ? visit(flow, node->kids[1]) : agreed;
     if (node->op != OP_NONE)
-        value = worse(value, load(flow, object, address));
+        value = combine(node, load(flow, object, address), value);
+    value = worse(address, value);
     store(flow, object, value);
     return value;
 }
@@ -517,7 +503,7 @@ static void survey(Flow *flow, Node *body)
     FOR_EACH_NODE (each, body) {
         if (each->kind == NODE_DEFINE)
             add_slot(flow, each->decl);
-        int dimension = node_calls(each, "get_local_id") ? dimension_of(each) : 0;
+        int dimension = node_calls(each, "get_local_id") ? call_dimension(each) : 0;
         if (dimension > 0)
             flow->dimensions |= 1U << dimension;
     }
@@ -538,16 +524,15 @@ static Agreement enter_from_callers(Flow *flow, Levels entry)
     return arrival;
 }
 
-// Without its context, a function is taken to be called by all, with uniform arguments. Returns
-// NULL if it has no body, or calls itself.
-static Flow *analyse(Decl *function, bool in_context)
+// Returns NULL if it has no body, or calls itself.
+static Flow *analyse(Decl *function, unsigned callers)
 {
-    static const char owners[2];
+    static const char owners[REAL_CALLERS + 1];
     Node *body = function_body(function);
     if (!body)
         return NULL;
     Unit *unit = body->span.source->unit;
-    GHashTable *cache = unit_cache(unit, &owners[in_context]);
+    GHashTable *cache = unit_cache(unit, &owners[callers]);
     Flow *flow = g_hash_table_lookup(cache, function);
     if (flow)
         return flow->is_done ? flow : NULL;
@@ -555,13 +540,16 @@ static Flow *analyse(Decl *function, bool in_context)
     g_hash_table_insert(cache, function, flow);
     g_autoptr(GHashTable) targets = g_hash_table_new_full(NULL, NULL, NULL, free_target);
     *flow = (Flow){.function = function,
+                   .callers = callers,
                    .arena = unit->arena,
                    .slots = arena_pointer_map(unit->arena),
                    .targets = targets,
                    .verdicts = arena_pointer_map(unit->arena)};
     survey(flow, body);
     g_autofree Levels entry = g_malloc0(g_hash_table_size(flow->slots) + 1);
-    flow->branch = in_context ? enter_from_callers(flow, entry) : agreed;
+    for (guint i = 0; i < MIN(function->parameters->len, MARKED_ARGUMENTS); i++)
+        entry[i] = callers >> i & 1 ? DIVERGENT : UNIFORM;
+    flow->branch = callers == REAL_CALLERS ? enter_from_callers(flow, entry) : agreed;
     do {
         flow->changed = false;
         flow->returned = agreed;
@@ -576,7 +564,7 @@ static Flow *analyse(Decl *function, bool in_context)
 static Verdict verdict_of(const Node *node)
 {
     Decl *function = node_function(node);
-    const Flow *flow = function ? analyse(function, true) : NULL;
+    const Flow *flow = function ? analyse(function, REAL_CALLERS) : NULL;
     const Verdict *verdict = flow ? g_hash_table_lookup(flow->verdicts, node) : NULL;
     return verdict ? *verdict : (Verdict){{MAYBE_UNIFORM, NULL}, {MAYBE_UNIFORM, NULL}};
 }

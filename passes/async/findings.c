@@ -1,5 +1,6 @@
 #include "passes/async/findings.h"
 
+#include "passes/analysis/choices.h"
 #include "passes/analysis/control.h"
 #include "passes/analysis/copies.h"
 #include "passes/analysis/uniformity.h"
@@ -64,8 +65,8 @@ static const char *message_of(Arena *arena, const Fault *fault)
         return arena_printf(arena, "work-items %s '%s' before this copy, with no barrier between",
                             fault->writes ? "write" : "read", name);
     default:
-        return arena_printf(arena, "the copy runs %" G_GINT64_FORMAT " bytes past the end of '%s'",
-                            fault->number, name);
+        return arena_printf(arena, "the copy %s %" G_GINT64_FORMAT " bytes past the end of '%s'",
+                            fault->is_worst_case ? "may run" : "runs", fault->number, name);
     }
 }
 
@@ -118,6 +119,27 @@ void report_faults(Pass *pass, const GPtrArray *faults, GHashTable *repaired)
                      message_of(pass->unit->arena, fault));
         for (guint i = first; i < end; i++)
             add_notes(pass, sorted->pdata[i]);
+    }
+}
+
+void report_limits(Pass *pass, const EventFacts *facts)
+{
+    if (facts->lost)
+        pass_remark(
+            pass, PASS_INSERT_WAITS, facts->lost->span,
+            "the events cannot be followed past this point, so their copies are not checked");
+    if (facts->late_test)
+        pass_remark(pass, PASS_INSERT_WAITS, facts->late_test->span,
+                    "not checked: the turn in which this test changes comes too late in its loop");
+    FOR_EACH (const Fault, fault, facts->doubtful) {
+        const Doubt *doubt = fault->doubts->pdata[0];
+        if (fault_is_silenced(pass, fault))
+            continue;
+        pass_remark(pass, PASS_INSERT_WAITS, place_of(fault),
+                    "not reported, as it needs two tests that may exclude each other: %s",
+                    message_of(pass->unit->arena, fault));
+        pass_note(pass, doubt->earlier->span, "the first is here");
+        pass_note(pass, doubt->later->span, "the second is here");
     }
 }
 

@@ -127,10 +127,7 @@ static void examine(Round *round, Decl *entry)
     Pass *pass = round->pass;
     bool diverges = report_divergence(pass, entry);
     const EventFacts *facts = function_event_facts(entry, 0);
-    if (facts->lost)
-        pass_remark(
-            pass, PASS_INSERT_WAITS, facts->lost->span,
-            "the events cannot be followed past this point, so their copies are not checked");
+    report_limits(pass, facts);
     FOR_EACH (Fault, fault, facts->faults) {
         if (fault_is_silenced(pass, fault))
             continue;

@@ -18,7 +18,7 @@ GPtrArray *unit_async_entries(Unit *unit)
 
 // The faults of events in the entries that the family may be reached from.
 typedef struct {
-    int missing, stale;
+    int missing, stale, doubtful;
     bool is_complete, uses_macros;
 } Tally;
 
@@ -32,6 +32,7 @@ static Tally count_faults(const Repair *repair, Unit *unit, unsigned scope)
         const EventFacts *facts = function_event_facts(entry, scope);
         tally.is_complete &= facts->is_complete;
         tally.uses_macros |= facts->uses_macros;
+        tally.doubtful += (int)facts->doubtful->len;
         FOR_EACH (const Fault, fault, facts->faults) {
             tally.missing += fault->kind <= FAULT_EXIT;
             tally.stale += fault->kind > FAULT_EXIT && fault_is_about_events(fault);
@@ -46,13 +47,14 @@ static Trial try_in_scope(const Repair *repair, Unit *repaired, unsigned scope)
     Tally reported = count_faults(repair, original, 0),
           left = count_faults(repair, repaired, scope);
     int allowed = reported.missing + reported.stale - (int)repair->faults->len;
-    if (!left.is_complete || left.missing + left.stale > allowed)
+    if (!left.is_complete || left.missing + left.stale > allowed ||
+        left.doubtful > reported.doubtful)
         return TRIAL_FAILS;
     // A pipeline may need a turn as its author wrote it, but must not come to need one.
     Tally before = count_faults(repair, original, scope | EMPTY_PIPELINES);
     Tally after = count_faults(repair, repaired, scope | EMPTY_PIPELINES);
-    bool is_no_worse =
-        after.is_complete && after.missing <= before.missing && after.stale <= before.stale;
+    bool is_no_worse = after.is_complete && after.missing <= before.missing &&
+                       after.stale <= before.stale && after.doubtful <= before.doubtful;
     return is_no_worse ? TRIAL_SUCCEEDS : TRIAL_NEEDS_A_TURN;
 }
 

@@ -130,3 +130,31 @@ void alone(__global int *dst)
     event_t sent = async_work_group_copy(dst + get_global_id(0) * 32, tile, 32, 0);
     wait_group_events(1, &sent);
 }
+
+__kernel void other_half_at_an_offset(__global const int *src, __global int *dst, int n, int other)
+{
+    __local int tile[256];
+    event_t ready = async_work_group_copy(tile + other, src, n, 0);
+    wait_group_events(1, &ready);
+    ready = async_work_group_copy(tile, src + n, n, 0);
+    dst[get_global_id(0)] = tile[other + get_local_id(0)];
+    wait_group_events(1, &ready);
+}
+
+__kernel void clamps_that_fit(__global const int *src, __global int *dst, int n)
+{
+    __local int tile[70], small[16];
+    event_t ready = async_work_group_copy(small, src, min(min(n, 16), 64), 0);
+    for (int at = 0; at < 70; at += 32)
+        ready = async_work_group_copy(tile + at, src + at, clamp(n - at, 0, 32), ready);
+    wait_group_events(1, &ready);
+}
+
+__kernel void clamp_out_of_reach(__global const int *src, __global int *dst, int n)
+{
+    __local int tile[16];
+    if (n > 16)
+        return;
+    event_t ready = async_work_group_copy(tile, src, n < 64 ? n : 64, 0);
+    wait_group_events(1, &ready);
+}
