@@ -2,19 +2,18 @@
 
 #include "passes/async/variants.h"
 #include "passes/edit/layout.h"
+#include "passes/edit/placement.h"
 
 const char *fast_path_obstacle(const Pass *pass, const Node *statement)
 {
-    unsigned offset;
     if (statement->span.source != pass->unit->main)
         return "it is in an included file";
     if (!node_is_exact(statement) || span_has_preprocessing(statement->span) ||
         (node_is_loop(statement->parent) && statement->position != LOOP_BODY) ||
         statement->parent->kind == NODE_OTHER)
         return "it is part of a macro or of a larger statement, or holds a directive";
-    if (!statement_lead_in(statement, &offset))
-        return "new code could come between the loop and its hint";
-    return pass_protected(pass, statement->span) ? "it is in a 'clrewrite off' region" : NULL;
+    return pass_protected(pass, statement->span) ? "it is in a 'clrewrite off' region"
+                                                 : wrapping_obstacle(statement, statement);
 }
 
 void fast_path_add(Pass *pass, const Node *first, const Node *last, Guard guard, const char *code)

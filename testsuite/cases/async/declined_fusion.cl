@@ -294,7 +294,7 @@ __kernel void hidden_hint(__global int *src, __global int *dst, int n)
     __local int tile[64];
     event_t e = 0;
     _Pragma("unroll")
-    for (int r = 0; r < 4; r++) // expect: here between the loop and its hint
+    for (int r = 0; r < 4; r++) // expect: here could be parted from it
         e = async_work_group_copy(tile + r * 8, src + r * n, 8, e);
     wait_group_events(1, &e);
 }
