@@ -48,7 +48,8 @@ static void add_branch(GPtrArray *margins, Source *source, const Token *token)
     for (const Directive *outer = branch; outer; outer = outer->parent)
         if (directive_is_generated(outer))
             return;
-    add_margin(margins, branch->span, NULL);
+    if (branch)
+        add_margin(margins, branch->span, NULL);
 }
 
 GPtrArray *margins_before(Span span)

@@ -357,7 +357,7 @@ static Count *find_count(const Loop *loop, const Linear **turns)
         const Linear *start = value_pinned(loop->tracer, mover->first);
         bool is_tested = linear_scale_of(limit->low, mover->stand_in) ||
                          linear_scale_of(limit->high, mover->stand_in);
-        if (!is_tested || !mover->step->low || !linear_is_exact(start) ||
+        if (!is_tested || !mover->step || !mover->step->low || !linear_is_exact(start) ||
             is_touched_in(loop->node->kids[LOOP_BODY], mover->variable) ||
             is_touched_in(loop->node->kids[LOOP_CONDITION], mover->variable))
             continue;
