@@ -105,6 +105,9 @@ static GPtrArray *clang_arguments(Unit *unit, const char *const *options, bool f
     GPtrArray *arguments = arena_list(unit->arena);
     for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++)
         g_ptr_array_add(arguments, (void *)fixed[i]);
+    // The defaults of clang 19, so that later versions take and refuse the same kernels.
+    g_ptr_array_add(arguments, "-Wno-incompatible-pointer-types");
+    g_ptr_array_add(arguments, "-fbracket-depth=256");
     add_user_options(unit, arguments, options);
     g_ptr_array_add(arguments, fast ? "-DCLREWRITE_FAST=1" : "-DCLREWRITE_FAST=0");
     return arguments;
