@@ -6,6 +6,8 @@
 enum { SIMULATED_BYTES = 32 << 20, SIMULATED_ITEMS = 1 << 20, SIMULATED_DEVICE_MS = 1000 };
 // Before the second version is blamed, the original must repeat its results this often.
 enum { CONFIRMING_RUNS = 4 };
+// Two devices may round one kernel's floats differently.
+static const Tolerance between_devices = {.relative = 1e-2};
 
 // What one runner made of the launch.
 typedef struct {
@@ -13,6 +15,7 @@ typedef struct {
     TrialOutcome outcome;
     char *reason;
     bool wrote, finished, hung;
+    bool miscomputed; // its results are no evidence, though its reports are
     double original_ms;
     Difference difference;
 } Side;
@@ -183,6 +186,22 @@ static bool run_original(Work *work, Side *side)
     return true;
 }
 
+// Oclgrind computes some built-ins from stale memory, so their results change with the code around
+// them. That shows in the original's own results.
+static bool oclgrind_miscomputes(const Work *work, unsigned index)
+{
+    if (!work->device.finished)
+        return false;
+    const Argument *argument = &work->launch->arguments[index];
+    ReadRequest read = {index, 0, argument->size};
+    g_autoptr(GBytes) real = runner_read(work->device.runner, read, NULL);
+    g_autoptr(GBytes) simulated = runner_read(work->oclgrind.runner, read, NULL);
+    return real && simulated &&
+           compare_memory(argument->parameter.element, g_bytes_get_data(real, NULL),
+                          g_bytes_get_data(simulated, NULL), read.size, between_devices)
+               .count;
+}
+
 static bool run_second(Work *work, Side *side, BuildSetting setting)
 {
     RunReply reply;
@@ -194,6 +213,11 @@ static bool run_second(Work *work, Side *side, BuildSetting setting)
         return true;
     if (side == &work->device && !original_repeats(work, side, CONFIRMING_RUNS))
         return false;
+    if (side == &work->oclgrind && oclgrind_miscomputes(work, reply.difference.argument)) {
+        beyond_oclgrind(work, "its results for the original are not the device's");
+        side->miscomputed = true;
+        return true;
+    }
     side->difference = reply.difference;
     const char *option = build_setting_option(setting);
     g_autofree char *who =
@@ -216,7 +240,7 @@ static void run_side(Work *work, Side *side)
             return;
     }
     side->outcome = TRIAL_AGREED;
-    side->finished = true;
+    side->finished = !side->miscomputed;
 }
 
 static bool suits_oclgrind(Work *work)
@@ -246,7 +270,7 @@ static bool original_depends_on_device(const Work *work)
     ReadRequest read = {difference->argument, difference->offset, number_size(type)};
     g_autoptr(GBytes) simulated = runner_read(work->oclgrind.runner, read, NULL);
     return simulated && !numbers_agree(type, g_bytes_get_data(simulated, NULL),
-                                       difference->expected, (Tolerance){.relative = 1e-2});
+                                       difference->expected, between_devices);
 }
 
 static const Side *deciding_side(Work *work)

@@ -70,6 +70,22 @@ has stdout 'x[0] = 0.100000016, where the original gave 0.100000001'
 expect 0 clrewrite verify exact.cl near.cl --device oclgrind --ulp 2
 expect 0 clrewrite verify exact.cl near.cl --device oclgrind --tolerance 1e-6
 
+# A difference that only Oclgrind sees counts, unless it also gets the original wrong.
+on_oclgrind() {
+    printf '#ifdef POCL_DEVICE_ADDRESS_BITS\n#define ON_OCLGRIND 0\n#else\n#define ON_OCLGRIND 1\n#endif\n'
+    variant hash.cl "AFTER out[id] += ON_OCLGRIND * $1"
+}
+on_oclgrind 1 >one.cl
+on_oclgrind 2 >two.cl
+on_oclgrind '2 + ON_OCLGRIND * p[n]' >overrun.cl
+verify 1 hash.cl one.cl
+has stdout 'on Oclgrind'
+verify 0 one.cl two.cl --launch hash.launch
+has stdout "its results for the original are not the device's"
+lacks stdout '3 checked by Oclgrind'
+verify 1 one.cl overrun.cl --launch hash.launch
+has stdout 'Invalid read'
+
 # Async copies: the CPU hides a missing wait.
 grep -v wait_group copy.cl >unwaited.cl
 printf '[s]\nglobal = 32\nsrc = random(global)\ndst = zeros(global)\n' | tee copy.launch >unwaited.launch
