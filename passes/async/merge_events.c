@@ -224,8 +224,8 @@ static void merge_array(Merger *merger, Family *family)
         const Node *element = node_skip_parens(copy.event);
         if (node_is_pure(copy.event))
             continue;
-        if (element->kind != NODE_SUBSCRIPT ||
-            node_variable(node_skip_implicit(element->kids[0])) != array)
+        // Besides the array, only a subscript has an operand that could have the side effect.
+        if (node_variable(node_skip_implicit(element->kids[0])) != array)
             plan_refuse(plan, "its index has a side effect");
         else
             plan_after(plan, node_statement(issuer),

@@ -214,11 +214,11 @@ static bool is_edited_whole(const Node *node)
     return false;
 }
 
-// Returns why not, or NULL.
+// Returns why not, or NULL. Only a function's body or a declarator can be inexact here.
 static const char *lower(Pass *pass, Node *node)
 {
     if (!node->parent || node->kind == NODE_DEFINE || node->span.source != pass->unit->main ||
-        !node_is_exact(node) || span_has_directive(node->span) || pass_protected(pass, node->span))
+        span_has_directive(node->span) || pass_protected(pass, node->span))
         return "it is protected, or shares a macro or a conditional with other code";
     Arena *arena = pass->unit->arena;
     Assumptions *assumptions = assumptions_new(pass->unit, node->span.begin);

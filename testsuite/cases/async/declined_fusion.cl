@@ -307,3 +307,31 @@ __kernel void unspellable(__global int *src, __global int *dst, int n)
         ROW(e, r);
     wait_group_events(1, &e);
 }
+
+__kernel void range_of_cases(__global int *src, __global int *dst, int n)
+{
+    __local int tile[64];
+    switch (n)
+    case 1 ... 3:
+        for (int r = 0; r < 4; r++) { // expect: here not fused: it is part of a macro or of a larger statement
+            event_t e = async_work_group_copy(tile + r * 8, src + r * n, 8, 0);
+            wait_group_events(1, &e);
+        }
+}
+
+__kernel void never_waited_for(__global int *src, __global int *dst, int n)
+{
+    __local int tile[64];
+    if (0)
+        for (int r = 0; r < 4; r++) // expect: here nothing waits for its copies
+            async_work_group_copy(tile + r * 8, src + r * n, 8, 0);
+}
+
+void waits_for_callers(__local int *tile, __global int *src, event_t other)
+{
+    for (int r = 0; r < 1; r++) { // expect: here it waits for a copy from outside the loop
+        event_t e = async_work_group_copy(tile + r * 8, src, 8, 0);
+        wait_group_events(1, &e);
+        wait_group_events(1, &other);
+    }
+}

@@ -85,3 +85,89 @@ __kernel void helper(__global int *src, __global int *dst, int n)
     fetch_both(tile, src, &spare);
     dst[0] = tile[0];
 }
+
+event_t fetch_either(__local int *to, __global int *from, int n)
+{
+    event_t first = async_work_group_copy(to, from, 8, 0); // expect: here waiting for its result does not cure it
+    event_t second = async_work_group_copy(to + 8, from, 8, 0);
+    if (n)
+        return first;
+    return second;
+}
+
+__kernel void helper_returns_one_event(__global int *src, __global int *dst, int n)
+{
+    __local int tile[64];
+    fetch_either(tile, src, n);
+    dst[0] = tile[0] + tile[8];
+}
+
+void start(__local int *to, __global int *from, event_t *e)
+{
+    *e = async_work_group_copy(to, from, 8, 0); // expect: here not repaired: its event is passed to or from
+}
+
+void start_and_forget(__local int *to, __global int *from)
+{
+    event_t e;
+    start(to, from, &e);
+}
+
+__kernel void event_lost_two_calls_down(__global int *src, __global int *dst, int n)
+{
+    __local int tile[64];
+    start_and_forget(tile, src);
+    dst[0] = tile[0];
+}
+
+#define DECLARE_AND_USE event_t e = async_work_group_copy(tile, src, 8, 0); dst[0] = tile[0]
+__kernel void declared_in_macro(__global int *src, __global int *dst, int n)
+{
+    __local int tile[64];
+    DECLARE_AND_USE; // expect: here not repaired: it is part of a macro [
+}
+
+#define FETCH_AND_DISCARD (void)async_work_group_copy(tile, src, sizeof(n), 0)
+__kernel void discarded_in_macro(__global int *src, __global int *dst, int n)
+{
+    __local int tile[64];
+    FETCH_AND_DISCARD; // expect: here not repaired: a macro that may change writes it
+    dst[0] = tile[0];
+}
+
+__kernel void earlier_fast_path(__global int *src, __global int *dst, int n)
+{
+    __local int tile[64];
+    event_t e = async_work_group_copy(tile, src, 8, 0); // expect: here from an earlier rewrite shares its event
+    dst[0] = tile[0];
+#if CLREWRITE_ON_GPU
+    wait_group_events(1, &e);
+#endif
+}
+
+__kernel void statement_ends_in_conditional(__global int *src, __global int *dst, int n)
+{
+    __local int tile[64];
+    event_t e = async_work_group_copy(tile, src, 8, 0); // expect: here the macros of a conditional change within it
+    e =
+#ifdef WAITS
+        async_work_group_copy(tile + 8, src, 8, e);
+    wait_group_events(1, &e);
+#else
+        async_work_group_copy(tile + 8, src, 8, e);
+#endif
+    dst[0] = tile[0];
+}
+
+#define SEND_AND_WAIT(e) e = async_work_group_copy(dst, tile, 8, 0); wait_group_events(1, &e)
+__kernel void barrier_in_doubt(__global int *src, __global int *dst, int n)
+{
+    __local int tile[64];
+    event_t e;
+    if (get_local_id(n) == 0) {
+        tile[get_local_id(0)] = n;
+        {
+            SEND_AND_WAIT(e); // expect: here not all work-items may reach the place for a barrier
+        }
+    }
+}

@@ -80,3 +80,10 @@ __kernel void protected_copy(__global uchar *src, int n)
     // clrewrite on
     wait_group_events(1, &e);
 }
+
+// expect: remark not widened: it is in an included file
+__kernel void included(__global uchar *src, int n)
+{
+    __local uchar tile[512];
+#include "copy.clh"
+}

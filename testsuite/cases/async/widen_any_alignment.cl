@@ -1,6 +1,7 @@
 // Bytes in and shorts out, at every kind of offset and length.
 // expect: occurs 2 = CLRW_COPY(
 // expect: has tile[200] CLRW_ALIGNED
+// expect: remark widened: it moves 16 bytes at a time
 __kernel void k(__global const uchar *src, __global ushort *dst, int from, int to, int count)
 {
     __local ushort tile[200];

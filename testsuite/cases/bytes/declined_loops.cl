@@ -188,3 +188,13 @@ __kernel void open_do_while(__global const uchar *in, __constant int *table, int
         sum += *in;
     while (*in++);
 }
+
+__kernel void count_of_many_terms(__global const uchar *in, __global uint *out, long a, long b,
+                                  long c, long d, long e, long f, long g, long h, long j, long k,
+                                  long l, long m, long n)
+{
+    uint sum = 0;
+    for (long i = 0; i + a + b + c + d + e + f < g + h + j + k + l + m + n; i++) // expect: here its count is too complex
+        sum += in[i];
+    *out = sum;
+}

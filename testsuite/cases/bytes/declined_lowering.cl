@@ -43,3 +43,24 @@ __kernel void conditional(__global const uchar *in, int n)
 #endif
     ];
 }
+
+#define TWO_STATEMENTS n = in[0]; n += in[1]
+uint outermost_statements(__global const uchar *in, int n) { TWO_STATEMENTS; return n; } // expect: here shares a macro
+
+#define TWO_DECLARATORS in[0], more = 1
+uint declarators(__global const uchar *in)
+{
+    uint first = TWO_DECLARATORS; // expect: here shares a macro
+    return first + more;
+}
+
+uint included_body(__global const uchar *in)
+#include "body.clh"
+
+#ifndef ELEMENT
+#define ELEMENT uchar
+#endif
+void moving_pointer(__global ELEMENT *in)
+{
+    *in++ += 1; // expect: here its address has side effects and a type that -D may change
+}

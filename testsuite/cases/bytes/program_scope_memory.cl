@@ -22,9 +22,17 @@ uint checksum(__constant char *text)
     return h;
 }
 
+uint every_other(__constant uchar *text, uint n)
+{
+    uint h = 0;
+    for (uint i = 0; i < n; i++) // expect: here which has no padding
+        h += text[2 * i];
+    return h;
+}
+
 __kernel void k(__global const uchar *restrict in, __global uint *out)
 {
-    uint h = length_of(name) + checksum("literal");
+    uint h = length_of(name) + checksum("literal") + every_other(name, *out);
     for (uint i = 0; i < limit; i++) { // expect: here may change the count or an address
         h += in[i];
         if (h > 1000)
