@@ -167,7 +167,7 @@ static void note_operator(const Survey *survey, const Node *node)
         const Node *operand = node->kids[side];
         const Node *other = node->kids[1 - side];
         gint64 scale = 0;
-        if (node->op >= OP_LT && node->op <= OP_NE)
+        if (operator_compares(node->op))
             note_comparison(survey, operand, other);
         else if (other->type->kind == TYPE_POINTER && operand->type->kind == TYPE_INTEGER)
             mark_steering(survey, operand);

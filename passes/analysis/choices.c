@@ -82,7 +82,7 @@ static void add_operands(Arena *arena, GPtrArray *operands, Value value, Operand
     }
 }
 
-static bool steers_events(const Choice *choice)
+static bool branch_has_events(const Choice *choice)
 {
     return node_async_parts(node_statement(choice->branch)) & HAS_EVENT;
 }
@@ -96,8 +96,9 @@ static bool may_contradict(const Choice *first, const Choice *second)
             Clarity clearer = MIN(a->clarity, b->clarity), darker = MAX(a->clarity, b->clarity);
             if (a->variable != b->variable || a->symbol == b->symbol || !(a->bits & b->bits))
                 continue;
-            if (clearer == PLAIN ? darker == OPAQUE && steers_events(first) && steers_events(second)
-                                 : darker >= BITS)
+            if (clearer == PLAIN
+                    ? darker == OPAQUE && branch_has_events(first) && branch_has_events(second)
+                    : darker >= BITS)
                 return true;
         }
     }

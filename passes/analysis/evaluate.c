@@ -131,8 +131,7 @@ static int64_t choose_residue(Machine *machine, const Node *node, Value symbol, 
     int64_t step = modulus == 4 ? 2 : 1;
     int64_t residue = step > 1 ? choose_residue(machine, node, symbol, step) : 0;
     Value rest = value_operate(symbols, OP_REM, symbol, value_constant(symbols, modulus));
-    Value is_negative = value_operate(symbols, OP_LT, rest, value_constant(symbols, 0));
-    machine->facts = facts_assume(symbols, machine->facts, is_negative, false);
+    machine->facts = facts_assume_natural(symbols, machine->facts, rest);
     while (residue + step < modulus &&
            machine_decide(machine, value_offset(symbols, rest, -residue), node))
         residue += step;

@@ -290,6 +290,12 @@ const Facts *facts_assume(Symbols *symbols, const Facts *facts, Value value, boo
     return facts_assume(symbols, facts_assume(symbols, facts, symbol->a, true), symbol->b, true);
 }
 
+const Facts *facts_assume_natural(Symbols *symbols, const Facts *facts, Value value)
+{
+    Value is_negative = value_operate(symbols, OP_LT, value, value_constant(symbols, 0));
+    return facts_assume(symbols, facts, is_negative, false);
+}
+
 bool facts_consistent(Symbols *symbols, const Facts *facts)
 {
     for (const Facts *fact = facts; fact; fact = fact->next) {

@@ -36,6 +36,7 @@ bool facts_at_most(Symbols *symbols, const Facts *facts, Value a, Value b);
 
 // Adds that the value is not zero, or that it is.
 const Facts *facts_assume(Symbols *symbols, const Facts *facts, Value value, bool truth);
+const Facts *facts_assume_natural(Symbols *symbols, const Facts *facts, Value value);
 // Whether no fact is known to contradict the others.
 bool facts_consistent(Symbols *symbols, const Facts *facts);
 

@@ -21,7 +21,7 @@ Horizon *horizon_new(Arena *arena, Horizon *outer)
 // The turn by which the operator has shown all its results, or 0.
 static int64_t turn_of_change(Operator op, Sighting before, Sighting now)
 {
-    bool compares = op >= OP_LT && op <= OP_NE;
+    bool compares = operator_compares(op);
     int64_t gap = now.left - now.right, step = gap - (before.left - before.right);
     int64_t turns = now.turn - before.turn;
     if (step == 0 || (compares ? gap != 0 && (gap < 0) == (step < 0) : now.right != before.right))
@@ -49,8 +49,7 @@ static bool is_tested(const Node *value)
         const Node *user = value->parent;
         if (user->kind == NODE_SUBSCRIPT || user->kind == NODE_CALL)
             return false;
-        if ((user->op >= OP_LT && user->op <= OP_NE) || user->op == OP_NOT ||
-            user->type->kind == TYPE_BOOL)
+        if (operator_compares(user->op) || user->op == OP_NOT || user->type->kind == TYPE_BOOL)
             return true;
     }
     return value->parent->kind == NODE_IF || value->parent->kind == NODE_SWITCH;
@@ -60,7 +59,7 @@ void horizon_observe(Arena *arena, Horizon *innermost, const Node *node, Operato
                      int64_t right)
 {
     bool repeats = op == OP_REM || op == OP_AND;
-    if (!innermost || !(repeats ? is_tested(node) : op >= OP_LT && op <= OP_NE) ||
+    if (!innermost || !(repeats ? is_tested(node) : operator_compares(op)) ||
         left != (int32_t)left || right != (int32_t)right || node_is_loop(node_statement(node)))
         return;
     for (Horizon *horizon = innermost; horizon; horizon = horizon->outer) {

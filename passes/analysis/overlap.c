@@ -124,10 +124,9 @@ static const Facts *with_natural_offsets(Symbols *symbols, const Facts *facts, V
 {
     for (int i = 0; i < offset->count; i++) {
         const Symbol *symbol = term_symbol(offset, i);
-        Value is_negative = value_operate(
-            symbols, OP_LT, linear_atom(symbols->arena, &symbol->atom), value_constant(symbols, 0));
         if (symbol->kind == SYMBOL_DATA && !symbol->varies)
-            facts = facts_assume(symbols, facts, is_negative, false);
+            facts =
+                facts_assume_natural(symbols, facts, linear_atom(symbols->arena, &symbol->atom));
     }
     return facts;
 }

@@ -73,7 +73,7 @@ const Linear *value_range(Tracer *tracer, const Node *node, const Linear *left, 
     Operator op = node->op;
     if (node->type->kind != TYPE_INTEGER)
         return NULL;
-    if ((op >= OP_LT && op <= OP_NE) || op == OP_LOGICAL_AND || op == OP_LOGICAL_OR)
+    if (operator_compares(op) || op == OP_LOGICAL_AND || op == OP_LOGICAL_OR)
         return linear_range(tracer->arena, 0, 1);
     int64_t low, high, least, most;
     bounds_of(left, node->kids[0]->type, &low, &high);

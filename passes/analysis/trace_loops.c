@@ -74,8 +74,7 @@ Limit *trace_test(Tracer *tracer, const Node *test, bool is_negated)
 {
     const Node *bare = node_skip_parens(test);
     Limit *limit = ARENA_NEW(tracer->arena, Limit);
-    bool compares =
-        bare->kind == NODE_BINARY && bare->op >= OP_LT && bare->op <= OP_NE && bare->op != OP_EQ;
+    bool compares = bare->kind == NODE_BINARY && operator_compares(bare->op) && bare->op != OP_EQ;
     *limit =
         (Limit){.test = test,
                 .type = (compares ? bare->kids[0] : bare)->type,

@@ -178,6 +178,11 @@ char *type_unqualified(Arena *arena, const Type *type)
     return arena_text(arena, text->str, text->len);
 }
 
+bool operator_compares(Operator op)
+{
+    return op >= OP_LT && op <= OP_NE;
+}
+
 const char *operator_text(Operator op)
 {
     static const char *const texts[] = {"",   "*",  "/",  "%",  "+",  "-", "<<", ">>", "<",

@@ -243,5 +243,6 @@ bool type_is_byte(const Type *type);
 // The spelling without address space and qualifiers at the top level, to declare a variable with.
 char *type_unqualified(Arena *arena, const Type *type);
 const char *operator_text(Operator op);
+bool operator_compares(Operator op);
 
 #endif
