@@ -239,9 +239,12 @@ static void check_extent(Machine *machine, Spot copy, Value address, Value exten
     if (!array || array->type->size == 0 || array->type->size_varies ||
         facts_at_most(symbols, machine->facts, extent, value_constant(symbols, 0)))
         return;
-    Value end = value_add(symbols, value_add(symbols, address, extent, 1),
-                          linear_atom(symbols->arena, &root->atom), -1);
+    Value start = value_add(symbols, address, linear_atom(symbols->arena, &root->atom), -1);
+    Value end = value_add(symbols, start, extent, 1);
 
+    // No host asks for so many turns that the copy starts below its array.
+    machine->is_stopped |=
+        start->count == 0 && start->low < 0 && machine->open_loops > 0 && !machine->opens_macros;
     // The choices on this path make the count too large, and no host asks for that.
     if (end->count > 0 && facts_bounds(symbols, machine->facts, end).low > array->type->size &&
         facts_bounds(symbols, NULL, end).low <= array->type->size && !machine->opens_macros)
