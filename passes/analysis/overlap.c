@@ -131,6 +131,18 @@ static const Facts *with_natural_offsets(Symbols *symbols, const Facts *facts, V
     return facts;
 }
 
+// The column within the range whose access comes nearest to the copy's first element.
+static int64_t column_at_start(Symbols *symbols, const Facts *facts, Value gap, Interval range)
+{
+    gap = value_replace(symbols, gap, pick, &(Witness){symbols, facts, NULL});
+    if (gap->count != 1 || !is_column(term_symbol(gap, 0)))
+        return range.low;
+    int64_t scale = gap->terms[0].scale, column = -gap->low / scale;
+    if (gap->low + column * scale < 0)
+        column += scale > 0 ? 1 : -1;
+    return CLAMP(column, range.low, range.high);
+}
+
 bool regions_are_apart(Symbols *symbols, const Region *copied, const Region *touched)
 {
     const Symbol *root = value_root(copied->where.address);
@@ -156,12 +168,13 @@ bool regions_clash(Symbols *symbols, const Region *copied, const Region *touched
     if (touched->where.array &&
         covers(symbols, copied, facts, touched->where.array, touched->where.array_size))
         return true;
-    facts = with_natural_offsets(
-        symbols, facts, value_add(symbols, touched->where.address, copied->where.address, -1));
+    Value gap = value_add(symbols, touched->where.address, copied->where.address, -1);
+    facts = with_natural_offsets(symbols, facts, gap);
     // The second work-item stands in only for a first that does not get here.
     Interval range = columns(symbols, facts);
     range.low += !arrives(&(Witness){symbols, facts, value_constant(symbols, range.low)}, false);
-    int64_t tries[] = {range.low, range.high, range.low + (range.high - range.low) / 2};
+    int64_t tries[] = {range.low, range.high, range.low + (range.high - range.low) / 2,
+                       column_at_start(symbols, facts, gap, range)};
     for (size_t i = 0; i < (range.high == INT64_MAX ? 1 : G_N_ELEMENTS(tries)); i++) {
         Witness witness = {symbols, facts, value_constant(symbols, tries[i])};
         if (shown_by(&witness, copied, touched) || is_at_end(&witness, copied, touched))

@@ -111,7 +111,8 @@ static void write_rising_header(Scope *scope, Loop *loop, const char *bound)
     const char *test = chance(draft, 15) ? text(draft, "%s > i", bound)
                                          : text(draft, "`i <$i <$i <$i <=$i + 3 <` %s", bound);
     if (chance(draft, 10))
-        test = text(draft, "%s && `i < 77$i != 40$(h & 255) != 1$i + 8 < n`", test);
+        test = text(draft, "%s && `i < 77$i != 40$(%s & 255) != 1$i + 8 < n`", test,
+                    scope->may_barrier ? "n" : "h"); // a barrier needs a test that all agree on
     loop->may_skip = true;
     if (chance(draft, 20)) {
         line(draft, "%s i;", type);
