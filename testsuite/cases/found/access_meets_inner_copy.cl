@@ -8,11 +8,11 @@ __kernel void short_copy(__global const int *src, __global int *dst, int n)
     wait_group_events(1, &e);
 }
 
-__kernel void read_backwards(__global const int *src, __global int *dst, int n)
+__kernel void write_backwards(__global const int *src, __global int *dst, int n)
 {
     __local int tile[64];
     event_t e = async_work_group_copy(tile + 5, src, n, 0);
     if (get_local_id(0) < 32)
-        dst[get_global_id(0)] = tile[31 - get_local_id(0)]; // expect: finding missing-wait here
+        tile[31 - get_local_id(0)] = 0; // expect: finding missing-wait here
     wait_group_events(1, &e);
 }
