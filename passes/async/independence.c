@@ -297,7 +297,9 @@ Spacing rows_spacing(const Rows *rows, const Copy *copy, bool any_macros)
     bool is_even = linear_equal(first.size, second.size) && !value_mentions(first.size, moving);
     if (is_even ? are_apart(machine, first, second) : ends_before(machine, first, second))
         return ROWS_APART;
-    return is_even ? ROWS_EVEN : ROWS_IRREGULAR;
+    // No run-time test passes rows that stay in place, and one would crash PoCL 3.1's compiler.
+    bool moves = pitch->count > 0 || pitch->low != 0;
+    return is_even && moves ? ROWS_EVEN : ROWS_IRREGULAR;
 }
 
 bool loop_surely_runs(const Node *loop)

@@ -32,7 +32,7 @@ const char *rows_obstacle(const Rows *rows);
 
 typedef enum {
     ROWS_IRREGULAR,
-    ROWS_EVEN, // each row starts a fixed distance after the last, and is as long
+    ROWS_EVEN, // each row starts a fixed distance, not zero, from the last, and is as long
     ROWS_APART // no two rows meet
 } Spacing;
 
