@@ -505,7 +505,7 @@ static void set_doubtful_aside(EventFacts *facts)
 
 const EventFacts *function_event_facts(Decl *function, unsigned scope)
 {
-    static const char owners[(ANY_MACROS | EMPTY_PIPELINES) + 1];
+    static const char owners[(ANY_MACROS | EMPTY_PIPELINES | UNTIL_LOST) + 1];
     static const Observer observer = {on_access, on_call,   on_overwrite,
                                       on_finish, on_choice, lose_track};
     Unit *unit = function->span.source->unit;
@@ -545,6 +545,8 @@ const EventFacts *function_event_facts(Decl *function, unsigned scope)
             facts->late_test = machine->late_test;
         if (machine->obstacle)
             lose_track(machine, machine->obstacle);
+        if (facts->lost && (scope & UNTIL_LOST))
+            break;
     }
     set_doubtful_aside(facts);
     facts->is_complete = !facts->lost && !facts->late_test && paths_are_covered(paths) &&

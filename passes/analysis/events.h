@@ -49,8 +49,9 @@ typedef struct {
 
 // What to explore, beyond the launches that are surely meant.
 enum {
-    ANY_MACROS = 1 << 0,     // any values of the numbers that a host may change
-    EMPTY_PIPELINES = 1 << 1 // only the paths on which a loop of copies and waits makes no turn
+    ANY_MACROS = 1 << 0,      // any values of the numbers that a host may change
+    EMPTY_PIPELINES = 1 << 1, // only the paths on which a loop of copies and waits makes no turn
+    UNTIL_LOST = 1 << 2       // no more paths once the result cannot be complete
 };
 
 const EventFacts *function_event_facts(Decl *function, unsigned scope);

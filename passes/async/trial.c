@@ -44,8 +44,9 @@ static Tally count_faults(const Repair *repair, Unit *unit, unsigned scope)
 static Trial try_in_scope(const Repair *repair, Unit *repaired, unsigned scope)
 {
     Unit *original = repair->pass->unit;
+    // The facts for any macros are at hand already, from try_unit().
     Tally reported = count_faults(repair, original, 0),
-          left = count_faults(repair, repaired, scope);
+          left = count_faults(repair, repaired, scope ? scope : UNTIL_LOST);
     int allowed = reported.missing + reported.stale - (int)repair->faults->len;
     if (!left.is_complete || left.missing + left.stale > allowed ||
         left.doubtful > reported.doubtful)
