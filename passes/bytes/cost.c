@@ -50,6 +50,11 @@ static int least_unaligned_bytes(const Plan *plan)
     return own > 1 ? LEAST_UNALIGNED_PAIR_BYTES : LEAST_UNALIGNED_BYTES;
 }
 
+int least_count(Pace pace)
+{
+    return pace.least / pace.granule * pace.granule;
+}
+
 Pace loop_pace(const Plan *plan, int bytes)
 {
     int widest = (int)widest_stride(plan);

@@ -15,6 +15,8 @@ typedef struct {
     int least_unaligned; // and below this, unless the count is a multiple of `least`
 } Pace;
 
+// The fewest turns that a fast path may be given: whole granules.
+int least_count(Pace pace);
 // `bytes` is what the widest stream moves in a step.
 Pace loop_pace(const Plan *plan, int bytes);
 // Whether a step takes it up by a multiple of 16 bytes, each of them accessed in that step alone.

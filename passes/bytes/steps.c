@@ -108,11 +108,15 @@ static void add_either(WideLoop *loop, const Tiers *tiers, const char *whole, co
 static void add_first_piece(WideLoop *loop, const Tiers *tiers, const Window *window)
 {
     Lines *lines = &loop->lines;
+    int64_t stride = window->stream->stride;
+    const char *size = least_count(tiers->general) * stride >= 16
+                           ? "16"
+                           : spell_scaled(loop->path->arena, 0, stride, loop->path->count);
     lines_add(lines, "uint %s[4];", window->kept);
     if (tiers->is_whole)
         lines_add(lines, "if (!%s)", tiers->is_whole);
-    lines_add(lines, "%sclrw_load_first_%s(%s, %s);", tiers->is_whole ? lines->level : "",
-              space_name(window), window->kept, window->start);
+    lines_add(lines, "%sclrw_load_first_%s(%s, %s, %s);", tiers->is_whole ? lines->level : "",
+              space_name(window), window->kept, window->start, size);
 }
 
 static void add_load(WideLoop *loop, const Tiers *tiers, const Window *window, const char *behind)

@@ -153,7 +153,7 @@ void add_count_tests(FastPath *path, GPtrArray *tests, Pace pace)
     const char *rounding =
         pace.granule > 1 ? arena_printf(path->arena, " & -%d", pace.granule) : "";
     g_ptr_array_add(tests, arena_printf(path->arena, "(%s = %s%s) >= %d", path->count, turns,
-                                        rounding, pace.least));
+                                        rounding, least_count(pace)));
 }
 
 const char *window_pointer_type(FastPath *path, const Window *window)

@@ -49,10 +49,11 @@ CLRW_INLINE void clrw_load_whole_@space@(__private uint *words_, const int size_
     words_[3] |= CLRW_TIE(others_);
 }
 // A stream at any alignment loads each aligned 16 bytes once: a step keeps its last for the next.
-CLRW_INLINE void clrw_load_first_@space@(__private uint *kept_, __@space@ const uchar *start_)
+CLRW_INLINE void clrw_load_first_@space@(__private uint *kept_, __@space@ const uchar *start_,
+                                       int to_)
 {
     const int skew_ = (size_t)start_ % 16;
-    clrw_fill_@space@(kept_, 4, 16, start_, -skew_, skew_, 16);
+    clrw_fill_@space@(kept_, 4, 16, start_, -skew_, skew_, to_ < 16 ? min(skew_ + to_, 16) : 16);
 }
 CLRW_INLINE void clrw_load_next_@space@(__private uint *words_, const int size_,
                                       __@space@ const uchar *start_, __private uint *kept_, int to_)
