@@ -102,6 +102,7 @@ add_library(passes OBJECT
   bytes/loops.c
   bytes/runs.c
   bytes/search.c
+  bytes/short_loop.c
   bytes/stage.c
   bytes/steps.c
   bytes/streams.c

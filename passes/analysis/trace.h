@@ -25,10 +25,11 @@ typedef struct {
 // A loop goes on while low < high, and their gap shrinks by `step` each turn.
 typedef struct {
     const Node *test;
-    const Linear *low, *high; // at the first test
-    bool is_inclusive;        // <=
-    bool is_inequality;       // !=
-    const Type *type;         // in which they are compared
+    const Linear *low, *high;         // at the first test
+    const Node *low_node, *high_node; // one is NULL in `while (n)`
+    bool is_inclusive;                // <=
+    bool is_inequality;               // !=
+    const Type *type;                 // in which they are compared
     int64_t step;
     guint accesses;    // how many the trace had once this was tested
     const Node *check; // the bounds check that it is a part of, or NULL
@@ -63,6 +64,9 @@ Trace *trace_loop(Arena *arena, const Node *loop);
 Trace *trace_loop_within_bounds(Arena *arena, const Node *loop);
 Trace *trace_statements(Arena *arena, Node *const *statements, int count);
 
+// Whether a loop's gap, given its provisos, is exactly its number of turns. Otherwise a limit says
+// only how many turns are certain: in the test after those, its arithmetic may wrap.
+bool gap_counts_turns(const Trace *trace);
 // Whether evaluating it where the program did not could fault: it reads memory or divides.
 bool node_may_trap(const Node *root);
 // Whether unrolling it is what keeps a private array in registers.

@@ -87,6 +87,8 @@ Limit *trace_test(Tracer *tracer, const Node *test, bool is_negated)
     bool is_reversed = compares && (bare->op == OP_GT || bare->op == OP_GE) != is_negated;
     limit->low = is_reversed ? right : left;
     limit->high = is_reversed ? left : right;
+    limit->low_node = compares ? bare->kids[is_reversed] : bare;
+    limit->high_node = compares ? bare->kids[!is_reversed] : NULL;
     limit->accesses = tracer->trace->accesses->len;
     return limit;
 }
@@ -160,9 +162,11 @@ static bool orient_limit(const Loop *loop, Limit *limit)
     if (!find_step(loop, limit->low, &rise) || !find_step(loop, limit->high, &fall))
         return false;
     if (limit->is_inequality && rise < fall) {
-        const Linear *low = limit->high;
-        limit->high = limit->low;
-        limit->low = low;
+        Limit swapped = *limit;
+        limit->low = swapped.high;
+        limit->high = swapped.low;
+        limit->low_node = swapped.high_node;
+        limit->high_node = swapped.low_node;
         return orient_limit(loop, limit);
     }
     limit->step = rise - fall;
@@ -293,6 +297,26 @@ void trace_outer_loop(Tracer *tracer, const Node *node)
             trace->obstacle = limit->test;
     }
     trace->limits = loop.limits;
+}
+
+// A variable's value after the last turn is vouched for by that turn's provisos.
+static bool is_known_at_end(const Trace *trace, const Linear *value, const Node *operand)
+{
+    if (!mentions(value, trace->counter))
+        return true;
+    operand = node_skip_implicit(operand);
+    if (operand->kind == NODE_INCREMENT && operand->is_postfix)
+        operand = operand->kids[0];
+    return node_variable(operand) != NULL;
+}
+
+bool gap_counts_turns(const Trace *trace)
+{
+    const Limit *limit = trace->limits->pdata[0];
+    return trace->limits->len == 1 && !limit->check && trace->counter->node->kind != NODE_DO &&
+           limit->step == 1 && !limit->is_inclusive &&
+           is_known_at_end(trace, limit->low, limit->low_node) &&
+           is_known_at_end(trace, limit->high, limit->high_node);
 }
 
 bool loop_indexes_private_array(const Node *loop)

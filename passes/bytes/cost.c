@@ -8,12 +8,13 @@ enum {
     UNROLLED_COST = 3000, // what a step's turns may add up to, in nodes
     HEAVY_TURN = 600,     // a byte: arithmetic, not loads, sets the pace
     LEAST_BYTES = 32,
+    LEAST_STORED_BYTES = 12,
     LEAST_UNALIGNED_BYTES = 48,
     LEAST_UNALIGNED_PAIR_BYTES = 160, // two streams in small steps evict each other from the cache
     WIDEST_STEP = 128,
 };
 
-static int64_t widest_stride(const Plan *plan)
+int64_t widest_stride(const Plan *plan)
 {
     int64_t widest = 1;
     FOR_EACH (const Stream, stream, plan->streams)
@@ -47,7 +48,12 @@ static int least_unaligned_bytes(const Plan *plan)
             return 0;
         own += !stream_is_shared(stream);
     }
-    return own > 1 ? LEAST_UNALIGNED_PAIR_BYTES : LEAST_UNALIGNED_BYTES;
+    return own > 1 && widest_stride(plan) == 1 ? LEAST_UNALIGNED_PAIR_BYTES : LEAST_UNALIGNED_BYTES;
+}
+
+static int divide_up(int dividend, int divisor)
+{
+    return (dividend + divisor - 1) / divisor;
 }
 
 int least_count(Pace pace)
@@ -58,7 +64,8 @@ int least_count(Pace pace)
 Pace loop_pace(const Plan *plan, int bytes)
 {
     int widest = (int)widest_stride(plan);
-    Pace pace = {.step = 1, .granule = 1, .least = (LEAST_BYTES + widest - 1) / widest};
+    Pace pace = {.step = 1, .granule = 1, .least = divide_up(LEAST_BYTES, widest)};
+    int fewest = 0;
     while (2 * pace.step * widest <= bytes)
         pace.step *= 2;
     FOR_EACH (const Stream, stream, plan->streams) {
@@ -70,10 +77,14 @@ Pace loop_pace(const Plan *plan, int bytes)
                (pace.step * stride % 16 && 2 * pace.step * widest <= WIDEST_STEP))
             pace.step *= 2;
         // The gaps within a window are read only by later turns.
-        pace.least = MAX(pace.least, (int)stream->span / stride + 1);
+        fewest = MAX(fewest, (int)stream->span / stride + 1);
+        if (stream->stores)
+            pace.least = MIN(pace.least, divide_up(LEAST_STORED_BYTES, stride));
     }
-    pace.least = (pace.least + pace.granule - 1) / pace.granule * pace.granule;
-    pace.least_unaligned = MAX(pace.least, widest == 1 ? least_unaligned_bytes(plan) : 0);
+    pace.least = MAX(pace.least, divide_up(fewest, pace.granule) * pace.granule);
+    pace.least_unaligned = MAX(pace.least, divide_up(least_unaligned_bytes(plan), widest));
+    if (pace.least * widest % 16) // its multiples would not keep records aligned
+        pace.least = pace.least_unaligned;
     return pace;
 }
 

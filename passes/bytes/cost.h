@@ -4,6 +4,8 @@
 
 #include "passes/bytes/plan.h"
 
+// The most bytes that a turn moves any stream by.
+int64_t widest_stride(const Plan *plan);
 // Drops the streams that would gain nothing.
 void drop_unprofitable(Plan *plan);
 

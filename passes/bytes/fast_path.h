@@ -42,12 +42,17 @@ GPtrArray *fast_path_value_tests(FastPath *path);
 // Adds "OPEN test && test CLOSE", on several lines if need be.
 void lines_add_tests(Lines *lines, const char *open, const GPtrArray *tests, const char *close);
 
+// How far a limit is from ending the loop on entry, or NULL.
+const Linear *limit_gap(const FastPath *path, const Limit *limit);
 // The number of turns that the loop's limits allow, or NULL if it has none.
 const char *spell_turns(FastPath *path);
 // Adds cheap tests that fail if the first limit allows too few turns to pay. After spell_turns().
 void add_length_tests(FastPath *path, GPtrArray *tests, Pace pace);
 // Adds those, and one that sets `count` to a multiple of the granule.
 void add_count_tests(FastPath *path, GPtrArray *tests, Pace pace);
+// Adds tests that pass only where the length tests fail, and set `count` to the gap of the only
+// limit, whose step is 1. Fails if the gap is not safe to rely on without the other tests.
+bool add_shortness_tests(FastPath *path, GPtrArray *tests, Pace pace);
 // The lowest address of a stream on the current turn.
 const char *spell_start(FastPath *path, const Window *window);
 const char *element_type(FastPath *path, const Access *access);

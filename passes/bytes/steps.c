@@ -204,6 +204,8 @@ void add_counted(WideLoop *loop, GPtrArray *tests)
 {
     FastPath *path = loop->path;
     Pace pace = loop_pace(path->plan, loop->step_bytes);
+    lines_add(&loop->lines, "int %s;", path->count);
+    bool has_short = !loop->stage && add_short(loop, pace);
     if (!loop->stage)
         replace_accesses(path, loop->turn, pace.granule, NULL);
     // Short loops leave by the first test, so it is the cheapest. Macros come before it: under
@@ -212,8 +214,7 @@ void add_counted(WideLoop *loop, GPtrArray *tests)
     g_ptr_array_extend(all, loop->macro_tests, NULL, NULL);
     add_count_tests(path, all, pace);
     g_ptr_array_extend(all, tests, NULL, NULL);
-    lines_add(&loop->lines, "int %s;", path->count);
-    lines_add_tests(&loop->lines, "if (", all, ") {");
+    lines_add_tests(&loop->lines, has_short ? "} else if (" : "if (", all, ") {");
     add_trace(loop);
     add_starts(loop);
     add_tiers(loop, pace);

@@ -94,18 +94,27 @@ GPtrArray *fast_path_value_tests(FastPath *path)
     return tests;
 }
 
-static const Linear *limit_gap(const FastPath *path, const Limit *limit)
+const Linear *limit_gap(const FastPath *path, const Limit *limit)
 {
     const Linear *gap = linear_add(path->arena, linear_extent(path->plan, limit->high).low,
                                    linear_extent(path->plan, limit->low).low, -1);
     return linear_offset(path->arena, gap, limit->is_inclusive, limit->is_inclusive);
 }
 
+// A gap between 64-bit values may wrap round to look positive. NULL if this one cannot.
+static const char *spell_in_order(FastPath *path, const Limit *limit)
+{
+    if (limit->type->size < 8 || limit->is_inequality)
+        return NULL;
+    const char *type = limit->type->is_signed ? "long" : "ulong";
+    const char *low = spell_number(path, linear_extent(path->plan, limit->low).low);
+    return arena_printf(path->arena, "(%s)(%s) <= (%s)(%s)", type, low, type,
+                        spell_number(path, linear_extent(path->plan, limit->high).low));
+}
+
 static const char *spell_limit(FastPath *path, const Limit *limit)
 {
     Arena *arena = path->arena;
-    const Linear *low = linear_extent(path->plan, limit->low).low,
-                 *high = linear_extent(path->plan, limit->high).low;
     const Linear *gap = limit_gap(path, limit);
     if (!gap) {
         path->obstacle = "its count is too complex";
@@ -113,12 +122,8 @@ static const char *spell_limit(FastPath *path, const Limit *limit)
     }
     const char *turns =
         arena_printf(arena, "clrw_turns(%s, %" PRId64 ")", spell_number(path, gap), limit->step);
-    if (limit->type->size < 8 || limit->is_inequality)
-        return turns;
-    // A gap between 64-bit values may wrap round to look positive.
-    const char *type = limit->type->is_signed ? "long" : "ulong", *left = spell_number(path, low);
-    return arena_printf(arena, "((%s)(%s) <= (%s)(%s) ? %s : 0)", type, left, type,
-                        spell_number(path, high), turns);
+    const char *in_order = spell_in_order(path, limit);
+    return in_order ? arena_printf(arena, "(%s ? %s : 0)", in_order, turns) : turns;
 }
 
 const char *spell_turns(FastPath *path)
@@ -154,6 +159,37 @@ void add_count_tests(FastPath *path, GPtrArray *tests, Pace pace)
         pace.granule > 1 ? arena_printf(path->arena, " & -%d", pace.granule) : "";
     g_ptr_array_add(tests, arena_printf(path->arena, "(%s = %s%s) >= %d", path->count, turns,
                                         rounding, least_count(pace)));
+}
+
+static bool limit_may_trap(const Linear *gap)
+{
+    for (const Proviso *proviso = gap->provisos; proviso; proviso = proviso->next)
+        if (value_may_trap(proviso->value))
+            return true;
+    return value_may_trap(gap);
+}
+
+bool add_shortness_tests(FastPath *path, GPtrArray *tests, Pace pace)
+{
+    Arena *arena = path->arena;
+    const Limit *limit = path->plan->trace->limits->pdata[0];
+    const Linear *gap = limit_gap(path, limit);
+    gap = linear_inherit(arena, linear_inherit(arena, gap, limit->low), limit->high);
+    // No test of overlap is made, so a store might change a limit that lies in memory.
+    if (!gap || limit_may_trap(gap))
+        return false;
+    const char *text = spell_number(path, gap), *in_order = spell_in_order(path, limit);
+    g_ptr_array_add(tests,
+                    arena_printf(arena, "(ulong)(%s) <= %d", text, pace.least_unaligned - 1));
+    if (in_order)
+        g_ptr_array_add(tests, (void *)in_order);
+    const char *count = arena_printf(arena, "(%s = (int)(%s))", path->count, text);
+    g_ptr_array_add(tests, pace.least_unaligned > pace.least
+                               ? arena_printf(arena, "%s %% %d != 0", count, pace.least)
+                               : arena_printf(arena, "%s >= 0", count));
+    for (const Proviso *proviso = gap->provisos; proviso; proviso = proviso->next)
+        add_proviso(path, tests, proviso);
+    return true;
 }
 
 const char *window_pointer_type(FastPath *path, const Window *window)

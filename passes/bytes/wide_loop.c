@@ -25,8 +25,7 @@ static bool is_limit(const WideLoop *loop, const Node *test)
     return false;
 }
 
-// What a turn still has to run of the condition, as expressions: the count stands in for limits.
-static void add_condition(WideLoop *loop)
+void add_condition(WideLoop *loop)
 {
     FastPath *path = loop->path;
     FOR_EACH (const Node, test, condition_tests(path->arena, loop->node->kids[LOOP_CONDITION])) {

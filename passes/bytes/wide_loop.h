@@ -24,6 +24,8 @@ typedef struct {
 
 const char *loop_fresh_name(const WideLoop *loop, const char *stem);
 void add_trace(WideLoop *loop);
+// What a turn still has to run of the condition: the count stands in for limits.
+void add_condition(WideLoop *loop);
 // The user's loop for `turns` turns, or until `stop` holds if that is given.
 void add_turns(WideLoop *loop, int turns, const char *stop);
 // Declares each window's start.
@@ -45,6 +47,11 @@ void add_transfer(WideLoop *loop, const Window *window, const char *function, Pa
                   const char *behind);
 // Runs the turns of a whole step on the windows' words.
 void add_whole_step(WideLoop *loop, Pace pace);
+
+// short_loop.c: the same loop, when it is too short to widen.
+
+// If that is worth a form of its own, leaves an `if` open. Call it before accesses are replaced.
+bool add_short(WideLoop *loop, Pace pace);
 
 // search.c: a loop that may stop at any turn.
 

@@ -1,14 +1,16 @@
 #!/bin/bash
 # Times the speed cases: original, hand-tuned, default and tuned. docs/speed.md gives the method.
 #
-#   bench.sh rewrite FOLDER            needs libclang, and no device
-#   bench.sh time FOLDER [OPTION...]   needs a device, and no libclang; the options go to clrewrite
+#   bench.sh rewrite FOLDER              needs libclang, and no device
+#   bench.sh time FOLDER [OPTION...]     needs a device, and no libclang; options go to clrewrite
+#   bench.sh lengths FOLDER [OPTION...]  likewise: times the default at other record lengths
 set -euo pipefail
 export LC_ALL=C
 HERE=$(cd "$(dirname "$0")" && pwd)
 CLREWRITE=${CLREWRITE:-$HERE/../../build/clrewrite}
 FOLDER=$2
 OPTIONS=("${@:3}")
+read -r -a LENGTHS <<<"${LENGTHS:-3 7 20 100 1001 4096}"
 
 rewrite_case() {
     "$CLREWRITE" "$1" "${@:3}" -o "$FOLDER/default/$2.cl"
@@ -40,6 +42,18 @@ time_case() {
     echo "$name $(original "$name.default") $by_hand $default $tuned" >>"$FOLDER/times"
 }
 
+time_lengths() {
+    local name=$2 launch=$FOLDER/resized.launch length gain row="| $2 |"
+    for length in "${LENGTHS[@]}"; do
+        awk -v wanted="$length" -f "$HERE/resize.awk" "${1%.cl}.launch" >"$launch"
+        [[ -s $launch ]] || return 0
+        gain=$(measure "$name.$length" bench "$1" "$FOLDER/default/$name.cl" --launch "$launch" \
+            "${@:3}")
+        row+=$(printf ' %.2f |' "$gain")
+    done
+    echo "$row"
+}
+
 for_each_case() {
     local case flags
     for case in "$HERE"/../cases/speed/*.cl; do
@@ -51,6 +65,11 @@ for_each_case() {
 mkdir -p "$FOLDER"/{default,candidates,tuned,logs}
 if [[ $1 == rewrite ]]; then
     for_each_case rewrite_case
+    exit
+elif [[ $1 == lengths ]]; then
+    echo "| Record length |$(printf ' %s |' "${LENGTHS[@]}")"
+    echo "|---|$(printf -- '--:|%.0s' "${LENGTHS[@]}")"
+    for_each_case time_lengths
     exit
 fi
 measure bandwidth bench "$HERE/bandwidth.cl" "$HERE/bandwidth.cl" >/dev/null

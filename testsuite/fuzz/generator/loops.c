@@ -292,6 +292,23 @@ static void write_block_loop(Scope *scope)
     line(draft, "}");
 }
 
+// As in a change of format, each stream has a width of its own.
+static void write_mixed_loop(Scope *scope)
+{
+    static const int widths[] = {1, 2, 3, 3, 4, 6, 8, 12};
+    Draft *draft = scope->draft;
+    line(draft, "for (`int$uint` i = 0; i < `n / 3$(n & 15)`; i++) {");
+    for (StreamId id = 0; id < STREAM_COUNT; id++) {
+        int width = PICK(draft, widths);
+        const char *index = text(draft, "i * %d", width);
+        if (id != STREAM_OUT)
+            write_reads(scope, id, index, width);
+        else if (chance(draft, 50))
+            write_stores(scope, index, width);
+    }
+    line(draft, "}");
+}
+
 void write_loop(Scope *scope)
 {
     static const int widths[] = {1, 1, 1, 1, 1, 2, 3, 4};
@@ -300,7 +317,7 @@ void write_loop(Scope *scope)
     int width = PICK(draft, widths);
     *(chance(draft, 50) ? &loop.step : &loop.scale) = width;
     const char *bound = loop_bound(scope);
-    int form = between(draft, 0, 21);
+    int form = between(draft, 0, 23);
     if (!scope->may_barrier && chance(draft, draft->family->is_padded ? 30 : 4))
         write_search(scope, bound);
     else if (form < 9)
@@ -313,6 +330,8 @@ void write_loop(Scope *scope)
         write_unbraced_loop(scope, bound);
     else if (form == 19)
         write_block_loop(scope);
+    else if (form < 22)
+        write_mixed_loop(scope);
     else
         write_edge_loop(scope, bound);
 }
