@@ -95,6 +95,7 @@ check_expectation() {
         grep -aF "$NAME:$line:" remarks >here || true
         has here "$text"
         ;;
+    no-remark) lacks remarks "$NAME:$line:" ;;
     has) has code "$text" ;;
     lacks) lacks code "$text" ;;
     occurs) expect_occurrences "$first" "$rest" ;;

@@ -113,7 +113,12 @@ static const Plan *plan_within_bounds(Pass *pass, const Node *node)
     return plan->streams->len ? plan : NULL;
 }
 
-static const Plan *plan_loop(Pass *pass, const Node *node)
+static LoopOutcome declined(const char *reason, const Node *culprit)
+{
+    return (LoopOutcome){NULL, reason, culprit};
+}
+
+static const Plan *plan_loop(Pass *pass, const Node *node, LoopOutcome *refusal)
 {
     const char *reason = effects_obstacle(node);
     const Trace *trace = reason ? NULL : trace_loop(pass->unit->arena, node);
@@ -126,7 +131,7 @@ static const Plan *plan_loop(Pass *pass, const Node *node)
         reason = "it is a do-while loop whose count is not known on entry";
     }
     if (reason) {
-        remark_declined(pass, node, SHAPE_LOOP, reason, culprit);
+        *refusal = declined(reason, culprit);
         return NULL;
     }
     Plan *plan = find_plan(pass, trace, is_open ? SHAPE_SEARCH : SHAPE_LOOP, true);
@@ -135,12 +140,11 @@ static const Plan *plan_loop(Pass *pass, const Node *node)
     if (bounded)
         return bounded;
     if (!plan->streams->len)
-        remark_declined(pass, node, SHAPE_LOOP, plan->reason, plan->culprit);
+        *refusal = declined(plan->reason, plan->culprit);
     else if (is_open && !plan->is_padded)
-        remark_declined(pass, node, SHAPE_LOOP,
-                        "it may stop early, so reading ahead could leave the buffer; "
-                        "--assume-padded would allow it",
-                        trace->exit);
+        *refusal = declined("it may stop early, so reading ahead could leave the buffer; "
+                            "--assume-padded would allow it",
+                            trace->exit);
     else
         return plan;
     return NULL;
@@ -181,16 +185,15 @@ static void choose(WideLoop *loop)
         loop->step_bytes = (int)g_ascii_strtoll(loop->site->choice, NULL, 10);
 }
 
-const Node *widen_loop(Pass *pass, Node *node)
+LoopOutcome widen_loop(Pass *pass, Node *node)
 {
-    const Plan *plan = plan_loop(pass, node);
-    Node *statement = plan ? exact_statement(node) : NULL;
-    if (!statement) {
-        if (plan)
-            remark_declined(pass, node, SHAPE_LOOP,
-                            "it is part of a macro that is not one whole statement", NULL);
-        return NULL;
-    }
+    LoopOutcome refusal = {0};
+    const Plan *plan = plan_loop(pass, node, &refusal);
+    if (!plan)
+        return refusal;
+    Node *statement = exact_statement(node);
+    if (!statement)
+        return declined("it is part of a macro that is not one whole statement", NULL);
     WideLoop loop = {
         .path = fast_path_new(pass, plan, &statement, 1), .node = node, .lines = lines_new(node)};
     if (fast_path_finish(loop.path)) {
@@ -204,10 +207,9 @@ const Node *widen_loop(Pass *pass, Node *node)
             remark_widened(pass, node, plan,
                            arena_printf(pass->unit->arena, ", %d bytes a step", loop.step_bytes));
     }
-    if (!loop.path->obstacle && loop.stage)
+    if (loop.path->obstacle)
+        return declined(loop.path->obstacle, NULL);
+    if (loop.stage)
         keep_stage(&loop);
-    if (!loop.path->obstacle)
-        return statement;
-    remark_declined(pass, node, SHAPE_LOOP, loop.path->obstacle, NULL);
-    return NULL;
+    return (LoopOutcome){.rewritten = statement};
 }

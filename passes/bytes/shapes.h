@@ -4,18 +4,22 @@
 
 #include "passes/bytes/fast_path.h"
 
-// Each says under --explain what it did, or why not.
+typedef struct {
+    const Node *rewritten; // the loop, or a macro around it if it has no text of its own; or NULL
+    const char *reason;    // why not, if that is worth saying
+    const Node *culprit;
+} LoopOutcome;
 
-// Returns the statement that it rewrote, which is a macro around the loop if the loop has no text
-// of its own; or NULL.
-const Node *widen_loop(Pass *pass, Node *node);
+// Says under --explain what it did.
+LoopOutcome widen_loop(Pass *pass, Node *node);
 
 typedef struct {
     int taken;       // how many statements were rewritten
     bool is_settled; // the first is a loop of constant count, which widen_loop() should leave
 } RunOutcome;
 
-// Tries a run that starts with the first of these statements, which follow each other.
+// Tries a run that starts with the first of these statements, which follow each other. Says under
+// --explain what it did, or why not.
 RunOutcome widen_run(Pass *pass, Node *const *statements, int count);
 
 // Why the code's effects rule out any reordering of its accesses, or NULL.

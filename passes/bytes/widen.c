@@ -3,6 +3,7 @@
 //
 // They assume nothing of alignment or aliasing, and touch only bytes that the code is certain to.
 // They leave alone code that work-items run together, volatile accesses, and what would not pay.
+#include "passes/analysis/control.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/spread.h"
 #include "passes/bytes/cost.h"
@@ -124,14 +125,16 @@ static bool is_short_loop(const Node *loop)
            bound <= LONGEST_STRIDE;
 }
 
-// Whether the loop accesses bytes other than in an inner loop that is a better site.
-static bool has_own_access(const Node *loop)
+// Whether the loop accesses bytes other than in an inner loop that is a better site, or in a
+// statement that is widened.
+static bool has_own_access(const Node *loop, GHashTable *widened)
 {
     FOR_EACH_NODE (node, (Node *)loop) {
         if (!is_byte_access(node))
             continue;
         const Node *around = node;
-        while (!node_is_loop(around) || (around != loop && is_short_loop(around)))
+        while (around != loop && !g_hash_table_contains(widened, around) &&
+               (!node_is_loop(around) || is_short_loop(around)))
             around = around->parent;
         if (around == loop)
             return true;
@@ -140,7 +143,8 @@ static bool has_own_access(const Node *loop)
 }
 
 // Returns the macro statement around these, if it was rewritten as a whole.
-static const Node *widen_statements(Pass *pass, Node *const *statements, int count)
+static const Node *widen_statements(Pass *pass, Node *const *statements, int count,
+                                    GHashTable *widened)
 {
     for (int i = 0; i < count; i++) {
         Node *statement = statements[i];
@@ -153,15 +157,24 @@ static const Node *widen_statements(Pass *pass, Node *const *statements, int cou
                                          statement->parent->kind == NODE_BLOCK ? count - i : 1)
                              : (RunOutcome){0};
         if (run.taken) {
+            for (int taken = 0; taken < run.taken; taken++)
+                g_hash_table_add(widened, statements[i + taken]);
             i += run.taken - 1;
             continue;
         }
-        const Node *rewritten = NULL;
-        if (node_is_loop(statement) && !run.is_settled && has_own_access(statement))
-            rewritten = widen_loop(pass, statement);
+        bool is_loop = node_is_loop(statement);
+        LoopOutcome loop = {0};
+        if (is_loop && !loop_is_wrapper(statement) && !run.is_settled &&
+            has_own_access(statement, widened))
+            loop = widen_loop(pass, statement);
+        const Node *rewritten = loop.rewritten;
         if (!rewritten)
-            rewritten = widen_statements(pass, statement->kids + node_is_loop(statement),
-                                         statement->kid_count - node_is_loop(statement));
+            rewritten = widen_statements(pass, statement->kids + is_loop,
+                                         statement->kid_count - is_loop, widened);
+        if (rewritten)
+            g_hash_table_add(widened, (void *)rewritten);
+        if (loop.reason && has_own_access(statement, widened))
+            remark_declined(pass, statement, SHAPE_LOOP, loop.reason, loop.culprit);
         if (rewritten && rewritten != statement)
             return rewritten;
     }
@@ -182,7 +195,8 @@ void widen_bytes(Pass *pass)
             pass_remark(pass, PASS_WIDEN_LOADS, function->name_span,
                         "function left alone: it is already widened");
         else
-            widen_statements(pass, body->kids, body->kid_count);
+            widen_statements(pass, body->kids, body->kid_count,
+                             arena_pointer_map(pass->unit->arena));
         declare_stage(pass, function);
     }
 }
