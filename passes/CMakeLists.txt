@@ -60,6 +60,7 @@ add_library(passes OBJECT
   analysis/trace_values.c
 
   analysis/cancelling.c
+  analysis/chains.c
   analysis/choices.c
   analysis/configurable.c
   analysis/control.c

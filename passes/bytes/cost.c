@@ -7,7 +7,6 @@ enum {
     COALESCED_STRIDE = 4, // up to this, a warp's byte loads already share one or two cache lines
     UNROLLED_COST = 3000, // what a step's turns may add up to, in nodes
     HEAVY_TURN = 600,     // a byte: arithmetic, not loads, sets the pace
-    LEAST_BYTES = 32,
     LEAST_STORED_BYTES = 12,
     LEAST_UNALIGNED_BYTES = 48,
     LEAST_UNALIGNED_PAIR_BYTES = 160, // two streams in small steps evict each other from the cache

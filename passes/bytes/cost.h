@@ -4,6 +4,8 @@
 
 #include "passes/bytes/plan.h"
 
+enum { LEAST_BYTES = 32 }; // that a loop must read for widening to pay
+
 // The most bytes that a turn moves any stream by.
 int64_t widest_stride(const Plan *plan);
 // Drops the streams that would gain nothing.

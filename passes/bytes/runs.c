@@ -1,6 +1,8 @@
 // Widens statements whose bytes lie at constant offsets, in loops of constant count or in none. The
 // fast path is a copy of them between wide loads and wide stores; the original is the alternative.
+#include "passes/analysis/chains.h"
 #include "passes/analysis/lifetimes.h"
+#include "passes/bytes/cost.h"
 #include "passes/bytes/shapes.h"
 
 #include <inttypes.h>
@@ -230,6 +232,29 @@ static int64_t most_turns(const Trace *trace)
     return most;
 }
 
+// A run's loops are unrolled in full, and cannot have seams: those would hide their indices.
+static bool chains_too_long(const Trace *trace)
+{
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, trace->counts);
+    for (void *counter, *count; g_hash_table_iter_next(&iterator, &counter, &count);) {
+        const Node *loop = ((const Count *)count)->loop;
+        int turns = (int)MIN(((const Atom *)counter)->high + 1, G_MAXINT);
+        if (!loop->has_hint && chainable_turns(loop, turns) < turns)
+            return true;
+    }
+    return false;
+}
+
+static bool suits_wide_loop(const Plan *plan)
+{
+    FOR_EACH (const Stream, stream, plan->streams) {
+        if (stream->span >= LEAST_BYTES)
+            return true;
+    }
+    return false;
+}
+
 RunOutcome widen_run(Pass *pass, Node *const *statements, int count)
 {
     count = count_fit(pass, statements, count);
@@ -240,6 +265,12 @@ RunOutcome widen_run(Pass *pass, Node *const *statements, int count)
         bool must_unroll = statements[0]->has_hint && loop_indexes_private_array(statements[0]);
         return (RunOutcome){0, must_unroll ||
                                    (!plan->is_too_long && most_turns(plan->trace) < SHORTEST_RUN)};
+    }
+    if (chains_too_long(plan->trace)) {
+        if (!suits_wide_loop(plan))
+            remark_declined(pass, statements[0], SHAPE_RUN,
+                            "unrolled, its arithmetic could take a compiler very long", NULL);
+        return (RunOutcome){0, !suits_wide_loop(plan)};
     }
     settle_plan(plan);
     if (plan->streams->len && plan_pass(plan) == PASS_WIDEN_STORES &&

@@ -29,6 +29,7 @@ static void add_granules(WideLoop *loop, Pace pace, const char *at, const char *
               pace.granule);
     if (stop)
         lines_add(lines, "if (%s)\n%sbreak;", stop, lines->level);
+    add_seam(loop, at, pace.granule, pace.step);
     g_autoptr(GPtrArray) places = g_ptr_array_new();
     FOR_EACH (const Window, window, path->windows) {
         int64_t stride = window->stream->stride, size = window_size(window, pace.granule);

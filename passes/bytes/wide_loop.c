@@ -1,8 +1,11 @@
 #include "passes/bytes/wide_loop.h"
 
+#include "passes/analysis/chains.h"
 #include "passes/analysis/effects.h"
 
 #include <inttypes.h>
+
+enum { LONGEST_SEAM_PERIOD = 8 }; // in turns: seams cost nothing, and many long chains add up
 
 const char *loop_fresh_name(const WideLoop *loop, const char *stem)
 {
@@ -37,6 +40,21 @@ void add_condition(WideLoop *loop)
     }
 }
 
+void add_seam(WideLoop *loop, const char *index, int unit, int turns)
+{
+    int chain = chainable_turns(loop->node, turns);
+    if (chain == turns || chain < unit) // the loop over single turns then has the seams
+        return;
+    int period = unit;
+    while (2 * period <= MIN(chain, LONGEST_SEAM_PERIOD))
+        period *= 2;
+    loop->path->helpers |= HELPER_BIT(HELPER_SEAM);
+    const char *where =
+        arena_printf(loop->path->arena, "%s %% %d == %d && ", index, period, period - unit);
+    lines_add(&loop->lines, "if (%sclrw_never())\n%scontinue;", period > unit ? where : "",
+              loop->lines.level);
+}
+
 void add_turns(WideLoop *loop, int turns, const char *stop)
 {
     FastPath *path = loop->path;
@@ -51,6 +69,7 @@ void add_turns(WideLoop *loop, int turns, const char *stop)
               turns, loop->turn, also);
     if (stop)
         lines_add(lines, "if (%s)\n%sbreak;", stop, lines->level);
+    add_seam(loop, loop->turn, 1, turns);
     if (node->kind != NODE_DO)
         add_condition(loop);
     lines_add_code(lines, 0, spell_contents(&path->speller, body));

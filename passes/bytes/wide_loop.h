@@ -26,6 +26,9 @@ const char *loop_fresh_name(const WideLoop *loop, const char *stem);
 void add_trace(WideLoop *loop);
 // What a turn still has to run of the condition: the count stands in for limits.
 void add_condition(WideLoop *loop);
+// Goes at the top of an unrolled loop that takes `index` to `turns` in steps of `unit`. Breaks up
+// its turns, if they are too many for one chain of arithmetic.
+void add_seam(WideLoop *loop, const char *index, int unit, int turns);
 // The user's loop for `turns` turns, or until `stop` holds if that is given.
 void add_turns(WideLoop *loop, int turns, const char *stop);
 // Declares each window's start.

@@ -30,6 +30,7 @@ static const HelperText helper_texts[HELPER_COUNT] = {
     [HELPER_LOAD_CONSTANT] = {"LOAD_CONSTANT", helper_load, WORDS, true, "constant"},
     [HELPER_STORE] = {"STORE", helper_store, WORDS, true, NULL},
     [HELPER_SEARCH] = {"SEARCH", helper_search, WORDS, true, NULL},
+    [HELPER_SEAM] = {"SEAM", helper_seam, 0, true, NULL},
     [HELPER_BYTE] = {"BYTE", helper_byte, 0, false, NULL},
     [HELPER_GROUP] = {"GROUP", helper_group, 0, true, NULL},
     [HELPER_STAGE] = {"STAGE", helper_stage, WORDS | HELPER_BIT(HELPER_GROUP), true, NULL},
