@@ -94,9 +94,19 @@ static const char *spell_sum(FastPath *path, const Linear *value, const Atom *ex
     return finished(path->arena, text);
 }
 
+const char *spell_unfoldable(FastPath *path, const char *sum)
+{
+    path->helpers |= HELPER_BIT(HELPER_ZERO);
+    return arena_printf(path->arena, "clrw_zero() + %s", sum);
+}
+
 const char *spell_number(FastPath *path, const Linear *value)
 {
-    return spell_sum(path, value, NULL);
+    int pointers = 0;
+    for (int i = 0; i < value->count; i++)
+        pointers += value->terms[i].atom->type->kind == TYPE_POINTER;
+    const char *sum = spell_sum(path, value, NULL);
+    return pointers > 1 ? spell_unfoldable(path, sum) : sum;
 }
 
 const char *spell_address(FastPath *path, const char *pointer_type, const Linear *address)

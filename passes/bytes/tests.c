@@ -87,7 +87,7 @@ GPtrArray *fast_path_value_tests(FastPath *path)
             if (value_may_trap(proviso->value) == traps)
                 add_proviso(path, tests, proviso);
     FOR_EACH (const Separation, separation, path->plan->separations) {
-        const char *first = spell_range(path, separation->a);
+        const char *first = spell_unfoldable(path, spell_range(path, separation->a));
         g_ptr_array_add(tests, arena_printf(path->arena, "clrw_apart(%s, %s)", first,
                                             spell_range(path, separation->b)));
     }

@@ -1,6 +1,6 @@
 // A loop too short to widen runs a number of turns that is computed in advance. That must be exact,
 // and the test that ends the loop must still have its effects.
-// expect: occurs 3 & 2) {
+// expect: occurs 4 & 2) {
 __kernel void counted(__global const uchar *in, int n, __global uint *out)
 {
     __global const uchar *p = in + get_global_id(0) * 600;
@@ -104,4 +104,15 @@ __kernel void limit_in_memory(__global uchar *in, int n, __global uint *out)
     *length = 9;
     for (int i = 0; i < *length; i++)
         p[i] = n & 7;
+}
+
+// NVIDIA's compiler hangs if it finds a distance between pointers to be constant.
+// expect: has clrw_zero() + (long)(size_t)end - (long)(size_t)p
+// expect: has clrw_apart(clrw_zero() + 
+__kernel void stores_to_end(__global const uchar *in, int n, __global uchar *out)
+{
+    __global const uchar *p = in + get_global_id(0) * 600;
+    __global uchar *q = out + get_global_id(0) * 600;
+    for (__global const uchar *end = p + 128; p != end; p++) // expect: here loop widened
+        *q++ = *p ^ n;
 }

@@ -67,3 +67,10 @@ global = 2
 n = 0 | 3 | 5 | 11
 in = random(global * 600)
 out = zeros(global)
+
+[stores_to_end]
+kernel = stores_to_end
+global = 2
+n = 5
+in = random(global * 600)
+out = zeros(global * 600)
