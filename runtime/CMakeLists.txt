@@ -1,4 +1,3 @@
-pkg_check_modules(INIH REQUIRED IMPORTED_TARGET inih)
 find_package(OpenCL 1.2 REQUIRED)
 
 # What the tool and the worker share. It uses OpenCL's constants, and none of its functions.
@@ -34,7 +33,7 @@ add_library(runtime STATIC
   verify/trial.c
   verify/verdict.c
 )
-target_link_libraries(runtime PUBLIC runtime-core PRIVATE PkgConfig::INIH)
+target_link_libraries(runtime PUBLIC runtime-core)
 
 add_executable(clrewrite-worker
   worker/devices.c

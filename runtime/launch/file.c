@@ -1,7 +1,6 @@
 #include "runtime/launch/file.h"
 
 #include <errno.h>
-#include <ini.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -134,13 +133,8 @@ static G_GNUC_PRINTF(2, 3) bool refuse_line(Reader *reader, const char *format, 
     return BAD_INPUT(&reader->error, "%s:%u: error: %s", reader->path, reader->line, message);
 }
 
-// inih cuts long section names short and says nothing of empty sections, so they are noted here.
-static bool note_section(Reader *reader, const char *line)
+static bool take_section(Reader *reader, const char *name)
 {
-    line += strspn(line, " \t");
-    if (*line != '[' || !strchr(line, ']'))
-        return true;
-    g_autofree char *name = g_strstrip(g_strndup(line + 1, strcspn(line + 1, "]")));
     if (strlen(name) > LAUNCH_KEY_LIMIT)
         return refuse_line(reader, "a section's name is limited to %d bytes", LAUNCH_KEY_LIMIT);
     LaunchSpec *section = spec_new(name);
@@ -151,31 +145,8 @@ static bool note_section(Reader *reader, const char *line)
            refuse_line(reader, "the section [%s] appears twice", name);
 }
 
-static char *next_line(char *buffer, int size, void *data)
+static bool take_setting(Reader *reader, const char *key, const char *value)
 {
-    Reader *reader = data;
-    if (reader->at == reader->end || reader->error)
-        return NULL;
-    const char *start = reader->at;
-    while (reader->at < reader->end && *reader->at != '\n' && *reader->at != '\r')
-        reader->at++;
-    size_t length = (size_t)(reader->at - start);
-    reader->at += reader->at < reader->end && *reader->at == '\r';
-    reader->at += reader->at < reader->end && *reader->at == '\n';
-    reader->line++;
-    if (length >= (size_t)size) {
-        refuse_line(reader, "a line is limited to %d bytes", LAUNCH_LINE_LIMIT);
-        return NULL;
-    }
-    memcpy(buffer, start, length);
-    buffer[length] = '\0';
-    return note_section(reader, buffer) ? buffer : NULL;
-}
-
-static int take_setting(void *data, const char *section_name, const char *key, const char *value)
-{
-    (void)section_name;
-    Reader *reader = data;
     if (reader->sections->len == 0)
         return refuse_line(reader, "%s: a [section] must come before the first key", key);
     LaunchSpec *section = g_ptr_array_index(reader->sections, reader->sections->len - 1);
@@ -186,6 +157,29 @@ static int take_setting(void *data, const char *section_name, const char *key, c
         return refuse_line(reader, "a section is limited to %d keys", LAUNCH_KEY_LIMIT);
     add_setting(section, key, value, reader->line);
     return true;
+}
+
+// INI libraries cut long lines or drop line numbers, and take a `;` in quotes for a comment.
+static bool take_line(Reader *reader)
+{
+    const char *start = reader->at;
+    while (reader->at < reader->end && *reader->at != '\n' && *reader->at != '\r')
+        reader->at++;
+    size_t length = (size_t)(reader->at - start);
+    reader->at += reader->at < reader->end && *reader->at == '\r';
+    reader->at += reader->at < reader->end && *reader->at == '\n';
+    if (length > LAUNCH_LINE_LIMIT)
+        return refuse_line(reader, "a line is limited to %d bytes", LAUNCH_LINE_LIMIT);
+
+    g_autofree char *line = g_strstrip(g_strdelimit(g_strndup(start, length), "\v", ' '));
+    if (!*line || *line == '#' || *line == ';')
+        return true;
+    char *mark = strpbrk(line, *line == '[' ? "]" : "=:");
+    if (!mark)
+        return refuse_line(reader, "expected `key = value`, a [section] or a # comment");
+    *mark = '\0';
+    return *line == '[' ? take_section(reader, g_strstrip(line + 1))
+                        : take_setting(reader, g_strchomp(line), g_strchug(mark + 1));
 }
 
 // Cuts at each `|`, and drops a comment, outside brackets and quotes. Gives GRefStrings.
@@ -263,17 +257,11 @@ static bool read_sections(Reader *reader)
         return refuse_line(reader, "the file holds NUL bytes; if it is UTF-16, save it as UTF-8");
     if (length >= 3 && memcmp(reader->at, "\xef\xbb\xbf", 3) == 0)
         reader->at += 3;
-    ini_allow_multiline = false;
-    ini_allow_inline_comments = false;
-    ini_stop_on_first_error = true;
-    ini_use_stack = false;
-    ini_max_line = ini_initial_alloc = LAUNCH_LINE_LIMIT + 1;
-    reader->line = 0;
-    if (ini_parse_stream(next_line, reader, take_setting, reader) != 0 && !reader->error)
-        return refuse_line(reader, "expected `key = value`, a [section] or a # comment");
+    for (; reader->at < reader->end; reader->line++)
+        if (!take_line(reader))
+            return false;
     reader->line = 1;
-    return !reader->error &&
-           (reader->sections->len > 0 || refuse_line(reader, "the file has no [section]"));
+    return reader->sections->len > 0 || refuse_line(reader, "the file has no [section]");
 }
 
 GPtrArray *launch_file_parse(const char *path, const char *text, size_t length, GError **error)

@@ -5,7 +5,7 @@
 
 expect 0 cpack --config "$BUILD/CPackConfig.cmake" -B packages
 dpkg-deb --field packages/*.deb Depends >depends
-for package in libclang1- libclang-common- ocl-icd-libopencl1 libglib2.0 libjansson4 libinih1; do
+for package in libclang1- libclang-common- ocl-icd-libopencl1 libglib2.0 libjansson4; do
     has depends "$package"
 done
 
