@@ -62,6 +62,7 @@ fuzz_test(simulated --count 220 --on native,oclgrind)
 fuzz_test(big-endian --first 220 --count 60 --family bytes --on big-endian)
 fuzz_test(cpu --first 450 --count 20 --on oclgrind,cpu)
 
+shell_test(layering.sh)
 shell_test(limits/refusals.sh)
 shell_test(async/restore.sh)
 add_subdirectory(libfuzzer)

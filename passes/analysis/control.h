@@ -1,8 +1,8 @@
-// Control flow: how statements are left and entered, and which functions call which.
+// Control flow: how statements are left and entered.
 #ifndef PASSES_ANALYSIS_CONTROL_H
 #define PASSES_ANALYSIS_CONTROL_H
 
-#include "passes/front/unit.h"
+#include "passes/front/references.h"
 
 enum {
     JUMP_BREAK = 1 << 0,
@@ -24,10 +24,5 @@ bool loop_is_wrapper(const Node *loop);
 // What follows or precedes a statement in its block, or NULL.
 Node *statement_next(const Node *statement);
 Node *statement_previous(const Node *statement);
-
-// Of Node: the calls to `function` from the functions that the main file defines or can reach.
-const GPtrArray *function_calls_to(Decl *function);
-// Whether, in this configuration, each work-group of the kernel is required to have one work-item.
-bool function_runs_alone(Decl *function);
 
 #endif

@@ -1,8 +1,8 @@
 #include "passes/analysis/copies.h"
 
-#include "passes/analysis/assumptions.h"
-#include "passes/analysis/configurable.h"
 #include "passes/analysis/effects.h"
+#include "passes/config/assumptions.h"
+#include "passes/config/configurable.h"
 
 #include <string.h>
 

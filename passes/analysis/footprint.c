@@ -121,7 +121,7 @@ static bool add_run(Arena *arena, Footprint *footprint, const Node *from, Step s
     return false;
 }
 
-static void add_turn(Arena *arena, Footprint *footprint, const Node *loop, Step step)
+static void add_iteration(Arena *arena, Footprint *footprint, const Node *loop, Step step)
 {
     const Node *body = loop->kids[LOOP_BODY];
     bool jumps = node_jumps(body) & ~JUMP_RETURN;
@@ -140,7 +140,7 @@ static const Footprint *unsynchronised(const Node *statement, Step step, int dep
         if (add_run(arena, footprint, step(at), step, &jumps))
             return footprint;
         if (node_is_loop(at->parent))
-            add_turn(arena, footprint, at->parent, step);
+            add_iteration(arena, footprint, at->parent, step);
         jumps |= at->parent->kind == NODE_LABEL || at->parent->kind == NODE_CASE;
         FOR_EACH_KID (part, at->parent)
             if (at->parent->kind != NODE_BLOCK && (!node_is_statement(part) || part->position == 0))

@@ -15,28 +15,6 @@ static void add_root(Search *search, Decl *decl)
         g_ptr_array_add(search->roots.decls, decl);
 }
 
-GPtrArray *variable_sources(Decl *variable)
-{
-    static const char key;
-    Unit *unit = variable->span.source->unit;
-    GHashTable *cache = unit_cache(unit, &key);
-    Decl *function = variable->function;
-    if (function && g_hash_table_add(cache, function)) {
-        FOR_EACH_NODE (node, function_body(function)) {
-            Decl *target = node->kind == NODE_DEFINE ? node->decl : NULL;
-            if (node->kind == NODE_ASSIGN || node->kind == NODE_INCREMENT)
-                target = node_variable(node->kids[0]);
-            if (!target || target->function != function)
-                continue;
-            if (!g_hash_table_contains(cache, target))
-                g_hash_table_insert(cache, target, arena_list(unit->arena));
-            g_ptr_array_add(g_hash_table_lookup(cache, target), node);
-        }
-    }
-    GPtrArray *sources = g_hash_table_lookup(cache, variable);
-    return sources ? sources : arena_list(unit->arena);
-}
-
 static void add_variable(Search *search, Decl *variable)
 {
     if (!g_hash_table_add(search->visited, variable))
@@ -167,34 +145,14 @@ bool roots_shared(Roots a, Roots b)
     return false;
 }
 
-// Of Node: the calls of a function that the main file's own functions make; or NULL.
-static const GPtrArray *calls_of(Decl *callee)
-{
-    static const char key;
-    Unit *unit = callee->span.source->unit;
-    GHashTable *calls = unit_cache(unit, &key);
-    if (!g_hash_table_add(calls, unit))
-        return g_hash_table_lookup(calls, callee);
-    FOR_EACH (Decl, function, unit->functions) {
-        FOR_EACH_NODE (node, function_body(function)) {
-            if (node->kind != NODE_CALL || node->decl->is_builtin)
-                continue;
-            if (!g_hash_table_contains(calls, node->decl))
-                g_hash_table_insert(calls, node->decl, arena_list(unit->arena));
-            g_ptr_array_add(g_hash_table_lookup(calls, node->decl), node);
-        }
-    }
-    return g_hash_table_lookup(calls, callee);
-}
-
 static bool may_be_own(Roots roots, Space space, GHashTable *visited)
 {
     FOR_EACH (Decl, root, roots.decls) {
         guint index;
         if (root->kind != DECL_PARAMETER)
             return true;
-        const GPtrArray *calls = calls_of(root->function);
-        if (!calls || !g_hash_table_add(visited, root) ||
+        const GPtrArray *calls = function_calls_to(root->function);
+        if (!g_hash_table_add(visited, root) ||
             !g_ptr_array_find(root->function->parameters, root, &index))
             continue;
         FOR_EACH (const Node, call, calls) {

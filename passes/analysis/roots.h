@@ -2,16 +2,13 @@
 #ifndef PASSES_ANALYSIS_ROOTS_H
 #define PASSES_ANALYSIS_ROOTS_H
 
-#include "passes/front/unit.h"
+#include "passes/front/references.h"
 
 typedef struct {
     GPtrArray
         *decls;      // of Decl: variables, and pointer parameters for what they pointed to at entry
     bool is_unknown; // also anywhere else: it was loaded from memory or made from an integer
 } Roots;
-
-// The NODE_DEFINE, NODE_ASSIGNs and NODE_INCREMENTs that give a local or parameter its values.
-GPtrArray *variable_sources(Decl *variable);
 
 Roots pointer_roots(const Node *pointer);
 Roots object_roots(const Node *object);

@@ -3,11 +3,11 @@
 #ifndef PASSES_ANALYSIS_TRACE_H
 #define PASSES_ANALYSIS_TRACE_H
 
-#include "passes/analysis/linear.h"
 #include "passes/analysis/roots.h"
+#include "passes/values/linear.h"
 
 // A traced loop's counter stays below this, so that offsets fit in an int.
-enum { TURN_LIMIT = 1 << 24 };
+enum { ITERATION_LIMIT = 1 << 24 };
 
 typedef struct {
     const Node *node;      // the object, or the call of a built-in
@@ -17,12 +17,12 @@ typedef struct {
     int64_t size;
     Roots roots;
     bool reads, writes;
-    bool is_certain; // made on every turn of the loops around it, before anything can leave
+    bool is_certain; // made on every iteration of the loops around it, before anything can leave
     bool in_helper;
-    int order; // within a turn
+    int order; // within an iteration
 } Access;
 
-// A loop goes on while low < high, and their gap shrinks by `step` each turn.
+// A loop goes on while low < high, and their gap shrinks by `step` each iteration.
 typedef struct {
     const Node *test;
     const Linear *low, *high;         // at the first test
@@ -36,7 +36,8 @@ typedef struct {
     bool is_negated;   // `test` is false while the loop goes on
 } Limit;
 
-// An inner loop whose turns are counted at compile time: turn = (variable - start) / step.
+// An inner loop whose iterations are counted at compile time: iteration = (variable - start) /
+// step.
 typedef struct {
     const Node *loop;
     Decl *variable;
@@ -59,14 +60,15 @@ typedef struct {
 
 // From just after the loop's initialisation.
 Trace *trace_loop(Arena *arena, const Node *loop);
-// The same for the turns before a bounds check in the body, such as `if (start + i >= n) break`,
-// first goes the other way. NULL if there is no such check, or the loop can still end early.
+// The same for the iterations before a bounds check in the body, such as `if (start + i >= n)
+// break`, first goes the other way. NULL if there is no such check, or the loop can still end
+// early.
 Trace *trace_loop_within_bounds(Arena *arena, const Node *loop);
 Trace *trace_statements(Arena *arena, Node *const *statements, int count);
 
-// Whether a loop's gap, given its provisos, is exactly its number of turns. Otherwise a limit says
-// only how many turns are certain: in the test after those, its arithmetic may wrap.
-bool gap_counts_turns(const Trace *trace);
+// Whether a loop's gap, given its provisos, is exactly its number of iterations. Otherwise a limit
+// says only how many iterations are certain: in the test after those, its arithmetic may wrap.
+bool gap_counts_iterations(const Trace *trace);
 // Whether evaluating it where the program did not could fault: it reads memory or divides.
 bool node_may_trap(const Node *root);
 // Whether unrolling it is what keeps a private array in registers.

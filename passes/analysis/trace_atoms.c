@@ -1,6 +1,6 @@
 // Values that are not sums: atoms for what stays the same, ranges for what does not.
-#include "passes/analysis/macros.h"
 #include "passes/analysis/tracer.h"
+#include "passes/config/macros.h"
 
 bool value_is_steady(const Linear *value)
 {

@@ -1,5 +1,6 @@
-// Bounds checks in a loop's body. One that goes the same way for a number of turns that is known on
-// entry is traced as a further limit, so that what it guards is certain for those turns.
+// Bounds checks in a loop's body. One that goes the same way for a number of iterations that is
+// known on entry is traced as a further limit, so that what it guards is certain for those
+// iterations.
 #include "passes/analysis/tracer.h"
 
 enum { CONDITION, THEN, ELSE, CHECK_LIMIT = 6 };
@@ -71,7 +72,7 @@ Trace *trace_loop_within_bounds(Arena *arena, const Node *loop)
             g_hash_table_size(checks) < CHECK_LIMIT)
             try_arm(arena, checks, node, ends_in_jump(node->kids[THEN]) ? ELSE : THEN);
     }
-    // Only a traced turn shows which way a comparison moves, so a wrong guess is tried again.
+    // Only a traced iteration shows which way a comparison moves, so a wrong guess is tried again.
     while (g_hash_table_size(checks)) {
         Trace *trace = trace_checked_loop(arena, loop, checks);
         if (!trace->exit) {

@@ -1,16 +1,16 @@
-// Traces loops. One turn is run from stand-ins for the variables that it changes; those that it
-// moves by a fixed amount are then spelled with the loop's counter.
-#include "passes/analysis/assumptions.h"
+// Traces loops. One iteration is run from stand-ins for the variables that it changes; those that
+// it moves by a fixed amount are then spelled with the loop's counter.
 #include "passes/analysis/tracer.h"
+#include "passes/config/assumptions.h"
 
 // An inner loop is counted only if it is small enough to unroll.
-enum { UNROLLED_TURN_LIMIT = 256, UNROLLED_COST_LIMIT = 12000, SHORT_LOOP = 32 };
+enum { UNROLLED_ITERATION_LIMIT = 256, UNROLLED_COST_LIMIT = 12000, SHORT_LOOP = 32 };
 
 typedef struct {
     Decl *variable;
-    const Atom *stand_in; // its value at the start of some turn
+    const Atom *stand_in; // its value at the start of some iteration
     const Linear *first;  // and of the first
-    const Linear *step;   // what a turn adds, a constant or a range; NULL if neither
+    const Linear *step;   // what an iteration adds, a constant or a range; NULL if neither
     const Linear *value;  // what replaces the stand-in
 } Mover;
 
@@ -22,7 +22,7 @@ typedef struct {
     const Node *exit;
     State *at_exit;
     guint first_access, first_body_access;
-    int64_t cost; // of a turn
+    int64_t cost; // of an iteration
 } Loop;
 
 static void add_tests(GPtrArray *tests, const Node *condition)
@@ -105,7 +105,7 @@ static void trace_condition(Loop *loop, Frame *frame)
     }
 }
 
-static void trace_turn(Loop *loop)
+static void trace_iteration(Loop *loop)
 {
     Tracer *tracer = loop->tracer;
     const Node *node = loop->node;
@@ -141,15 +141,15 @@ static void find_steps(Loop *loop)
     }
 }
 
-// What a turn adds to a value, if that is a constant.
+// What an iteration adds to a value, if that is a constant.
 static bool find_step(const Loop *loop, const Linear *value, int64_t *step)
 {
     *step = 0;
     FOR_EACH (const Mover, mover, loop->movers) {
         int64_t scale = linear_scale_of(value, mover->stand_in), added;
-        if (scale &&
-            (!mover->step || !linear_is_exact(mover->step) ||
-             __builtin_mul_overflow(scale, mover->step->low, &added) || ABS(added) > TURN_LIMIT))
+        if (scale && (!mover->step || !linear_is_exact(mover->step) ||
+                      __builtin_mul_overflow(scale, mover->step->low, &added) ||
+                      ABS(added) > ITERATION_LIMIT))
             return false;
         *step += scale ? added : 0;
     }
@@ -173,8 +173,8 @@ static bool orient_limit(const Loop *loop, Limit *limit)
     return rise >= 0 && fall <= 0 && limit->step > 0;
 }
 
-// The turn was traced as if this test passed. What follows it cannot be evaluated on spec after
-// all.
+// The iteration was traced as if this test passed. What follows it cannot be evaluated on spec
+// after all.
 static void doubt_atoms(const Loop *loop, const Node *exit)
 {
     const Node *condition = loop->node->kids[LOOP_CONDITION];
@@ -187,7 +187,7 @@ static void doubt_atoms(const Loop *loop, const Node *exit)
     }
 }
 
-// Keeps the tests that count turns. The first other one is a way out, after which nothing is
+// Keeps the tests that count iterations. The first other one is a way out, after which nothing is
 // certain.
 static void find_limits(Loop *loop)
 {
@@ -229,22 +229,23 @@ static const Linear *settled(const Loop *loop, const Linear *value)
     return value;
 }
 
-// Spells each mover with a counter of `turns` turns, or as unknown if that is 0.
-static const Atom *spell_movers(Loop *loop, int64_t turns)
+// Spells each mover with a counter of `iterations` iterations, or as unknown if that is 0.
+static const Atom *spell_movers(Loop *loop, int64_t iterations)
 {
     static const Type counter_type = {
         .kind = TYPE_INTEGER, .is_signed = true, .size = 4, .spelling = "int"};
     Tracer *tracer = loop->tracer;
     Atom *counter = tracer_atom(tracer, ATOM_COUNTER, NULL, loop->node, &counter_type);
     counter->low = 0;
-    counter->high = turns - 1;
+    counter->high = iterations - 1;
     FOR_EACH (Mover, mover, loop->movers) {
         mover->value = linear_any(tracer->arena, mover->variable->type);
-        if (!mover->step || !mover->first || !turns) {
+        if (!mover->step || !mover->first || !iterations) {
             mover->step = NULL;
             continue;
         }
-        // A step that varies adds its least each turn, and the rest on some number of turns.
+        // A step that varies adds its least each iteration, and the rest on some number of
+        // iterations.
         Atom *some = tracer_atom(tracer, ATOM_COUNTER, mover->variable, loop->node, &counter_type);
         some->low = 0;
         some->high = counter->high;
@@ -277,7 +278,7 @@ static Loop start_loop(Tracer *tracer, const Node *node)
     if (!tracer->limits)
         tracer->limits = loop.limits;
     find_movers(&loop);
-    trace_turn(&loop);
+    trace_iteration(&loop);
     find_steps(&loop);
     find_limits(&loop);
     return loop;
@@ -288,7 +289,7 @@ void trace_outer_loop(Tracer *tracer, const Node *node)
     Loop loop = start_loop(tracer, node);
     Trace *trace = tracer->trace;
     trace->exit = trace->exit ? trace->exit : loop.exit;
-    trace->counter = spell_movers(&loop, TURN_LIMIT);
+    trace->counter = spell_movers(&loop, ITERATION_LIMIT);
     settle_accesses(&loop, linear_constant(tracer->arena, 0), true);
     FOR_EACH (Limit, limit, loop.limits) {
         limit->low = settled(&loop, limit->low);
@@ -299,7 +300,7 @@ void trace_outer_loop(Tracer *tracer, const Node *node)
     trace->limits = loop.limits;
 }
 
-// A variable's value after the last turn is vouched for by that turn's provisos.
+// A variable's value after the last iteration is vouched for by that iteration's provisos.
 static bool is_known_at_end(const Trace *trace, const Linear *value, const Node *operand)
 {
     if (!mentions(value, trace->counter))
@@ -310,7 +311,7 @@ static bool is_known_at_end(const Trace *trace, const Linear *value, const Node 
     return node_variable(operand) != NULL;
 }
 
-bool gap_counts_turns(const Trace *trace)
+bool gap_counts_iterations(const Trace *trace)
 {
     const Limit *limit = trace->limits->pdata[0];
     return trace->limits->len == 1 && !limit->check && trace->counter->node->kind != NODE_DO &&
@@ -330,8 +331,8 @@ bool loop_indexes_private_array(const Node *loop)
     return false;
 }
 
-// The number of turns, as a constant with its provisos; or NULL.
-static const Linear *constant_turns(const Loop *loop)
+// The number of iterations, as a constant with its provisos; or NULL.
+static const Linear *constant_iterations(const Loop *loop)
 {
     if (loop->exit || loop->limits->len != 1 || loop->node->kind != NODE_FOR ||
         loop->first_access != loop->first_body_access)
@@ -350,15 +351,16 @@ static const Linear *constant_turns(const Loop *loop)
         (low->low < 0 && !limit->type->is_signed) ||
         (limit->is_inequality && known->low % limit->step))
         return NULL;
-    int64_t turns = (known->low + limit->is_inclusive + limit->step - 1) / limit->step;
+    int64_t iterations = (known->low + limit->is_inclusive + limit->step - 1) / limit->step;
     // A bound that a host may change is better left free, unless unrolling keeps arrays in
     // registers.
     bool is_better_free =
-        gap->count && turns >= SHORT_LOOP && !loop_indexes_private_array(loop->node);
-    if (turns < 1 || turns > UNROLLED_TURN_LIMIT || turns * loop->cost > UNROLLED_COST_LIMIT ||
-        is_better_free)
+        gap->count && iterations >= SHORT_LOOP && !loop_indexes_private_array(loop->node);
+    if (iterations < 1 || iterations > UNROLLED_ITERATION_LIMIT ||
+        iterations * loop->cost > UNROLLED_COST_LIMIT || is_better_free)
         return NULL;
-    return linear_inherit(arena, linear_inherit(arena, linear_constant(arena, turns), known), low);
+    return linear_inherit(arena, linear_inherit(arena, linear_constant(arena, iterations), known),
+                          low);
 }
 
 static bool is_touched_in(const Node *part, const Decl *variable)
@@ -372,8 +374,8 @@ static bool is_touched_in(const Node *part, const Decl *variable)
     return false;
 }
 
-// A variable from which the body can tell its turn. Its provisos are added to `turns`.
-static Count *find_count(const Loop *loop, const Linear **turns)
+// A variable from which the body can tell its iteration. Its provisos are added to `iterations`.
+static Count *find_count(const Loop *loop, const Linear **iterations)
 {
     const Limit *limit = loop->limits->pdata[0];
     FOR_EACH (const Mover, mover, loop->movers) {
@@ -384,7 +386,7 @@ static Count *find_count(const Loop *loop, const Linear **turns)
             is_touched_in(loop->node->kids[LOOP_BODY], mover->variable) ||
             is_touched_in(loop->node->kids[LOOP_CONDITION], mover->variable))
             continue;
-        *turns = linear_inherit(loop->tracer->arena, *turns, start);
+        *iterations = linear_inherit(loop->tracer->arena, *iterations, start);
         Count *count = ARENA_NEW(loop->tracer->arena, Count);
         *count = (Count){loop->node, mover->variable, start->low, mover->step->low};
         return count;
@@ -392,8 +394,9 @@ static Count *find_count(const Loop *loop, const Linear **turns)
     return NULL;
 }
 
-// The provisos under which the test holds for `turns` turns and then fails.
-static const Linear *counted_provisos(const Loop *loop, const Atom *counter, const Linear *turns)
+// The provisos under which the test holds for `iterations` iterations and then fails.
+static const Linear *counted_provisos(const Loop *loop, const Atom *counter,
+                                      const Linear *iterations)
 {
     Arena *arena = loop->tracer->arena;
     const Limit *limit = loop->limits->pdata[0];
@@ -401,22 +404,23 @@ static const Linear *counted_provisos(const Loop *loop, const Atom *counter, con
     for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
         if (!limit->type->is_signed)
             sides[i] = linear_provided(arena, sides[i], sides[i], 0, UINT32_MAX);
-        turns = linear_inherit(arena, turns, sides[i]);
+        iterations = linear_inherit(arena, iterations, sides[i]);
     }
-    // The last test sees the values after the last turn, which must not have wrapped either.
+    // The last test sees the values after the last iteration, which must not have wrapped either.
     const Linear *after[] = {limit->low, limit->high};
-    for (size_t i = 0; turns && i < G_N_ELEMENTS(after); i++) {
+    for (size_t i = 0; iterations && i < G_N_ELEMENTS(after); i++) {
         const Linear *value = after[i];
         FOR_EACH (const Mover, mover, loop->movers) {
             if (mentions(value, mover->stand_in))
-                value = linear_substitute(arena, value, mover->stand_in,
-                                          linear_substitute(arena, mover->value, counter, turns));
+                value =
+                    linear_substitute(arena, value, mover->stand_in,
+                                      linear_substitute(arena, mover->value, counter, iterations));
         }
         if (!limit->type->is_signed)
             value = linear_provided(arena, value, value, 0, UINT32_MAX);
-        turns = linear_inherit(arena, turns, value);
+        iterations = linear_inherit(arena, iterations, value);
     }
-    return turns;
+    return iterations;
 }
 
 void trace_inner_loop(Tracer *tracer, const Node *node)
@@ -439,28 +443,29 @@ void trace_inner_loop(Tracer *tracer, const Node *node)
     tracer->arms++; // it may not run at all
     Loop loop = start_loop(tracer, node);
     tracer->arms--;
-    const Linear *turns = constant_turns(&loop);
-    Count *count = turns && node_is_pure(condition) ? find_count(&loop, &turns) : NULL;
-    const Atom *counter = spell_movers(&loop, count && turns ? turns->low : 0);
-    turns = count && turns ? counted_provisos(&loop, counter, turns) : NULL;
-    if (turns) {
+    const Linear *iterations = constant_iterations(&loop);
+    Count *count = iterations && node_is_pure(condition) ? find_count(&loop, &iterations) : NULL;
+    const Atom *counter = spell_movers(&loop, count && iterations ? iterations->low : 0);
+    iterations = count && iterations ? counted_provisos(&loop, counter, iterations) : NULL;
+    if (iterations) {
         g_hash_table_insert(tracer->trace->counts, (void *)counter, count);
-        tracer->trace->cost += (turns->low - 1) * loop.cost;
+        tracer->trace->cost += (iterations->low - 1) * loop.cost;
     } else {
         spell_movers(&loop, 0);
         if (!tracer->calls)
             tracer->trace->uncounted = node;
     }
-    settle_accesses(&loop, turns ? turns : linear_constant(tracer->arena, 0), turns != NULL);
+    settle_accesses(&loop, iterations ? iterations : linear_constant(tracer->arena, 0),
+                    iterations != NULL);
 
     tracer->state = loop.at_exit;
     FOR_EACH (const Mover, mover, loop.movers) {
         const Linear *total =
-            mover->step && turns
-                ? linear_scale(tracer->arena, settled(&loop, mover->step), turns->low)
+            mover->step && iterations
+                ? linear_scale(tracer->arena, settled(&loop, mover->step), iterations->low)
                 : NULL;
         tracer_set(tracer, mover->variable,
                    linear_inherit(tracer->arena, linear_add(tracer->arena, mover->first, total, 1),
-                                  turns));
+                                  iterations));
     }
 }

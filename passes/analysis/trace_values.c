@@ -1,6 +1,6 @@
 // Traces expressions: their values, their effects on variables, and the memory that they access.
-#include "passes/analysis/assumptions.h"
 #include "passes/analysis/tracer.h"
+#include "passes/config/assumptions.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define PASSES_ANALYSIS_TRACER_H
 
 #include "passes/analysis/effects.h"
-#include "passes/analysis/spread.h"
+#include "passes/analysis/estimates.h"
 #include "passes/analysis/trace.h"
 
 // The values of the variables that have changed, at one point. NULL stands for a point that
@@ -17,7 +17,7 @@ typedef struct Frame {
     State *at_entry;      // of a switch
     const Linear *result; // of a call
     const Node *first_break;
-    bool is_left;   // a jump may have skipped the rest of this turn
+    bool is_left;   // a jump may have skipped the rest of this iteration
     bool is_broken; // a jump may have ended it
     struct Frame *outer;
 } Frame;

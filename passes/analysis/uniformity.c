@@ -3,12 +3,12 @@
 // only some of them take.
 #include "passes/analysis/uniformity.h"
 
-#include "passes/analysis/cancelling.h"
-#include "passes/analysis/configurable.h"
 #include "passes/analysis/control.h"
 #include "passes/analysis/effects.h"
-#include "passes/analysis/parts.h"
+#include "passes/analysis/lane_origins.h"
 #include "passes/analysis/roots.h"
+#include "passes/analysis/uniform_operators.h"
+#include "passes/config/configurable.h"
 
 #include <string.h>
 
@@ -18,7 +18,7 @@ typedef unsigned char *Levels;
 typedef struct Target {
     Levels head, exit, next; // at the top or the label; after a break; after a continue
     Agreement left;          // some work-items may have left the loop for good
-    Agreement skipped;       // some have skipped the rest of this turn, or of this switch
+    Agreement skipped;       // some have skipped the rest of this iteration, or of this switch
     Agreement returned;
     const Node *node;
     struct Target *outer;
@@ -159,8 +159,8 @@ static Agreement load(const Flow *flow, const Node *object, Agreement address)
     const unsigned char *slot = level_of(flow, variable);
     Agreement held = {slot ? *slot : UNIFORM, object};
     // One element of an aggregate may be uniform though another is not.
-    bool is_sure =
-        node_variable(object) || (held.level == DIVERGENT && part_differs(object, differs, flow));
+    bool is_sure = node_variable(object) ||
+                   (held.level == DIVERGENT && lane_or_field_differs(object, differs, flow));
     return worse(address, is_sure ? held : doubted(held));
 }
 
@@ -314,7 +314,7 @@ static void visit_loop_test(Flow *flow, Target *target, const Node *condition)
     join(flow, &target->exit, flow->levels);
 }
 
-static void visit_turn(Flow *flow, Target *target, const Node *loop)
+static void visit_iteration(Flow *flow, Target *target, const Node *loop)
 {
     join(flow, &flow->levels, target->head);
     if (loop->kind != NODE_DO)
@@ -348,7 +348,7 @@ static void visit_breakable(Flow *flow, const Node *node)
     target->outer = flow->target;
     flow->target = target;
     if (node_is_loop(node))
-        visit_turn(flow, target, node);
+        visit_iteration(flow, target, node);
     else
         visit_cases(flow, target, node);
     absorb(flow, &target->exit);

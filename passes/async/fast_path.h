@@ -2,7 +2,7 @@
 #ifndef PASSES_ASYNC_FAST_PATH_H
 #define PASSES_ASYNC_FAST_PATH_H
 
-#include "passes/analysis/assumptions.h"
+#include "passes/config/assumptions.h"
 #include "passes/pass.h"
 
 // Why no fast path can be put around the statement, or NULL.

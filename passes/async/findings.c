@@ -1,9 +1,10 @@
 #include "passes/async/findings.h"
 
-#include "passes/analysis/choices.h"
 #include "passes/analysis/control.h"
 #include "passes/analysis/copies.h"
 #include "passes/analysis/uniformity.h"
+#include "passes/config/configurable.h"
+#include "passes/paths/choices.h"
 
 static const char *rule_of(const Fault *fault)
 {
@@ -122,16 +123,17 @@ void report_faults(Pass *pass, const GPtrArray *faults, GHashTable *repaired)
     }
 }
 
-void report_limits(Pass *pass, const EventFacts *facts)
+void report_limits(Pass *pass, const EventStates *states)
 {
-    if (facts->lost)
+    if (states->lost)
         pass_remark(
-            pass, PASS_INSERT_WAITS, facts->lost->span,
+            pass, PASS_INSERT_WAITS, states->lost->span,
             "the events cannot be followed past this point, so their copies are not checked");
-    if (facts->late_test)
-        pass_remark(pass, PASS_INSERT_WAITS, facts->late_test->span,
-                    "not checked: the turn in which this test changes comes too late in its loop");
-    FOR_EACH (const Fault, fault, facts->doubtful) {
+    if (states->late_test)
+        pass_remark(
+            pass, PASS_INSERT_WAITS, states->late_test->span,
+            "not checked: the iteration in which this test changes comes too late in its loop");
+    FOR_EACH (const Fault, fault, states->doubtful) {
         const Doubt *doubt = fault->doubts->pdata[0];
         if (fault_is_silenced(pass, fault))
             continue;

@@ -6,13 +6,14 @@
 // overlap, which is tested at run time if need be. Long rows are left alone.
 #include "passes/analysis/control.h"
 #include "passes/analysis/effects.h"
-#include "passes/analysis/machine.h"
 #include "passes/analysis/uniformity.h"
 #include "passes/async/fast_path.h"
 #include "passes/async/independence.h"
 #include "passes/async/variants.h"
+#include "passes/config/configurable.h"
 #include "passes/edit/expression.h"
 #include "passes/edit/layout.h"
+#include "passes/paths/machine.h"
 
 #define BARRIER "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"
 
@@ -130,12 +131,12 @@ static void find_counter(Fusion *fusion)
 }
 
 // Sums are taken in the counter's own type, as the loop takes them.
-static const char *counter_at(Fusion *fusion, const char *turn)
+static const char *counter_at(Fusion *fusion, const char *iteration)
 {
     Arena *arena = fusion->arena;
-    const char *type = type_unqualified(arena, fusion->counter->type), *offset = turn;
+    const char *type = type_unqualified(arena, fusion->counter->type), *offset = iteration;
     if (fusion->step > 1 && fusion->counter->type->size > 4)
-        offset = arena_printf(arena, "(%s)(%s)", type, turn);
+        offset = arena_printf(arena, "(%s)(%s)", type, iteration);
     if (fusion->step > 1)
         offset = arena_printf(arena, "%s * %" G_GINT64_FORMAT, offset, fusion->step);
     const Node *first = node_skip_implicit(fusion->first);
@@ -144,7 +145,7 @@ static const char *counter_at(Fusion *fusion, const char *turn)
     return arena_printf(arena, "(%s)%s + %s", type, operand(fusion, first), offset);
 }
 
-static const char *turn_count(Fusion *fusion)
+static const char *iteration_count(Fusion *fusion)
 {
     const char *bound = operand(fusion, fusion->bound);
     const char *first = arena_printf(fusion->arena, "(%s)%s",
@@ -176,7 +177,7 @@ static void add_flat(Fusion *fusion, Lines *lines, const Copy *copy)
 {
     // Rows in local memory that do not overlap are too few to overflow.
     const char *type = copy->to_local ? "uint" : "size_t";
-    lines_add(lines, "{\nconst %s clrw_height = %s;", type, turn_count(fusion));
+    lines_add(lines, "{\nconst %s clrw_height = %s;", type, iteration_count(fusion));
     // The count is not evaluated unless the loop would have done that.
     lines_add(lines, "const %s clrw_width = %s%s%s;", type,
               may_trap(copy->count) ? "clrw_height ? " : "", operand(fusion, copy->count),
@@ -235,8 +236,8 @@ static void add_walk(Fusion *fusion, Lines *lines)
     lines_add(lines, "}");
 }
 
-// The text of `value` in the given turn, or NULL if it cannot be evaluated outside the loop.
-static const char *in_turn(Fusion *fusion, const Node *value, const char *turn, int depth)
+// The text of `value` in the given iteration, or NULL if it cannot be evaluated outside the loop.
+static const char *in_iteration(Fusion *fusion, const Node *value, const char *iteration, int depth)
 {
     Speller speller = speller_new(fusion->pass->unit);
     FOR_EACH_NODE (each, (Node *)value) {
@@ -244,10 +245,10 @@ static const char *in_turn(Fusion *fusion, const Node *value, const char *turn, 
 
         if (!variable || !is_set_in_loop(fusion->rows.loop, each))
             continue;
-        const char *text = variable == fusion->counter ? counter_at(fusion, turn)
-                           : depth < 4
-                               ? in_turn(fusion, variable->definition->kids[0], turn, depth + 1)
-                               : NULL;
+        const char *text =
+            variable == fusion->counter ? counter_at(fusion, iteration)
+            : depth < 4 ? in_iteration(fusion, variable->definition->kids[0], iteration, depth + 1)
+                        : NULL;
         if (!text)
             return NULL;
         g_hash_table_insert(speller.replaced, each,
@@ -260,9 +261,9 @@ static const char *in_turn(Fusion *fusion, const Node *value, const char *turn, 
 
 static const char *rows_apart_test(Fusion *fusion, const Copy *copy)
 {
-    const char *first = in_turn(fusion, copy->destination, "0", 0);
-    const char *second = in_turn(fusion, copy->destination, "1", 0);
-    const char *count = in_turn(fusion, copy->count, "0", 0);
+    const char *first = in_iteration(fusion, copy->destination, "0", 0);
+    const char *second = in_iteration(fusion, copy->destination, "1", 0);
+    const char *count = in_iteration(fusion, copy->count, "0", 0);
     if (!first || !second || !count || (copy->stride && !copy->to_local))
         return NULL;
     return arena_printf(fusion->arena, "abs((long)(%s - %s)) >= (size_t)%s", second, first, count);
@@ -317,8 +318,8 @@ static void bound_skipped_rows(Fusion *fusion, GPtrArray *tests)
     if (has_guard && !(node_constant_value(fusion->first, &first) &&
                        node_constant_value(fusion->bound, &number) && first >= -GUARDED_LIMIT &&
                        number >= 0 && number <= GUARDED_LIMIT))
-        g_ptr_array_add(
-            tests, arena_printf(fusion->arena, "(%s) <= %d", turn_count(fusion), GUARDED_LIMIT));
+        g_ptr_array_add(tests, arena_printf(fusion->arena, "(%s) <= %d", iteration_count(fusion),
+                                            GUARDED_LIMIT));
     // A later wait would repeat the tests, whose values may have changed by then.
     if (tests->len > earlier && fusion->later_waits->len) {
         g_ptr_array_set_size(tests, (int)earlier);
@@ -416,15 +417,15 @@ static bool is_taken_together(const Fusion *fusion, const GPtrArray *tests)
 
 // What stands in for the loop's own waits, or NULL. Work-items need not reach a loop together if
 // it then waits for nothing, so the barrier must not be run more often than a wait was.
-static const char *barrier_for_turns(Fusion *fusion, const GPtrArray *tests)
+static const char *barrier_for_iterations(Fusion *fusion, const GPtrArray *tests)
 {
     const Node *loop = fusion->rows.loop, *wait = fusion->rows.waits->pdata[0];
-    bool each_turn_waits = wait->parent == loop->kids[LOOP_BODY];
-    if (is_taken_together(fusion, tests) || (each_turn_waits && loop_surely_runs(loop)))
+    bool each_iteration_waits = wait->parent == loop->kids[LOOP_BODY];
+    if (is_taken_together(fusion, tests) || (each_iteration_waits && loop_surely_runs(loop)))
         return BARRIER;
-    if (!each_turn_waits || !fusion->counter)
+    if (!each_iteration_waits || !fusion->counter)
         return NULL;
-    return arena_printf(fusion->arena, "if ((%s) != 0) {\n" BARRIER "\n}", turn_count(fusion));
+    return arena_printf(fusion->arena, "if ((%s) != 0) {\n" BARRIER "\n}", iteration_count(fusion));
 }
 
 static const char *fused_code(Fusion *fusion, const Site *site, const char *barrier)
@@ -440,8 +441,9 @@ static const char *fused_code(Fusion *fusion, const Site *site, const char *barr
         FOR_EACH (const Copy, copy, fusion->rows.copies)
             add_flat(fusion, &lines, copy);
         if (loop->kids[LOOP_INIT]->kind != NODE_DECLARATION) // its last value may be used
-            lines_add(&lines, "%s = %s;", fusion->counter->name,
-                      counter_at(fusion, arena_printf(fusion->arena, "(%s)", turn_count(fusion))));
+            lines_add(
+                &lines, "%s = %s;", fusion->counter->name,
+                counter_at(fusion, arena_printf(fusion->arena, "(%s)", iteration_count(fusion))));
     }
     if (*barrier)
         lines_add(&lines, "%s", barrier);
@@ -475,7 +477,7 @@ static const char *fuse(Fusion *fusion)
     if (fusion->counter)
         bound_skipped_rows(fusion, tests);
     const char *barrier = last != loop ? BARRIER : "";
-    if (fusion->rows.waits->len > 0 && !(barrier = barrier_for_turns(fusion, tests)))
+    if (fusion->rows.waits->len > 0 && !(barrier = barrier_for_iterations(fusion, tests)))
         return "not all work-items may reach it when it has no row to copy";
     const char *const *candidates = fusion->counter ? forms : forms + 1;
     const Site *site = pass_site(pass, PASS_FUSE_COPIES, loop, candidates,

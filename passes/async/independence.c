@@ -1,15 +1,15 @@
 #include "passes/async/independence.h"
 
-#include "passes/analysis/configurable.h"
 #include "passes/analysis/control.h"
 #include "passes/analysis/effects.h"
-#include "passes/analysis/events.h"
 #include "passes/analysis/footprint.h"
-#include "passes/analysis/memory.h"
-#include "passes/analysis/overlap.h"
 #include "passes/async/findings.h"
 #include "passes/async/repair.h"
 #include "passes/async/variants.h"
+#include "passes/config/configurable.h"
+#include "passes/paths/events.h"
+#include "passes/paths/memory.h"
+#include "passes/paths/overlap.h"
 
 static void add_family(GHashTable *families, Spot spot)
 {
@@ -26,7 +26,7 @@ static GHashTable *faulty_families(Unit *unit)
     if (!g_hash_table_add(families, unit))
         return families;
     FOR_EACH (Decl, entry, unit_async_entries(unit))
-        FOR_EACH (const Fault, fault, function_event_facts(entry, 0)->faults)
+        FOR_EACH (const Fault, fault, function_event_states(entry, 0)->faults)
             if (fault_is_about_events(fault))
                 add_family(families, fault->kind <= FAULT_EXIT ? fault->copy : fault->at);
     return families;
@@ -104,7 +104,7 @@ static bool ends_before(Machine *machine, Stretch first, Stretch second)
     Symbols *symbols = machine->symbols;
     Value gap = value_add(symbols, second.start, first.start, -1);
     return value_root(first.start) && value_root(first.start) == value_root(second.start) &&
-           gap->low < FAR && facts_at_most(symbols, machine->facts, first.size, gap);
+           gap->low < FAR && constraints_at_most(symbols, machine->constraints, first.size, gap);
 }
 
 static bool are_apart(Machine *machine, Stretch a, Stretch b)
@@ -212,8 +212,8 @@ const char *rows_obstacle(const Rows *rows)
     return NULL;
 }
 
-// Runs one turn, and returns what `wanted` writes in it.
-static Stretch run_turn(Machine *machine, const Rows *rows, const Copy *wanted)
+// Runs one iteration, and returns what `wanted` writes in it.
+static Stretch run_iteration(Machine *machine, const Rows *rows, const Copy *wanted)
 {
     Stretch stretch = {0};
     if (rows->loop->kids[LOOP_CONDITION])
@@ -229,7 +229,8 @@ static Stretch run_turn(Machine *machine, const Rows *rows, const Copy *wanted)
     return stretch;
 }
 
-// Collects the variables that carry values from turn to turn. Fails if a turn may skip a change.
+// Collects the variables that carry values from iteration to iteration. Fails if an iteration may
+// skip a change.
 static bool find_carried(const Rows *rows, GPtrArray *carried)
 {
     const Node *guard = NULL;
@@ -271,7 +272,7 @@ Spacing rows_spacing(const Rows *rows, const Copy *copy, bool any_macros)
     machine->opens_macros = any_macros;
     Symbols *symbols = machine->symbols;
 
-    // Start from any turn at all.
+    // Start from any iteration at all.
     GHashTable *moving = arena_pointer_map(arena), *erratic = arena_pointer_map(arena);
     FOR_EACH (const Decl, variable, carried) {
         Value start = variable->type->kind == TYPE_POINTER
@@ -283,13 +284,13 @@ Spacing rows_spacing(const Rows *rows, const Copy *copy, bool any_macros)
         g_ptr_array_add(starts, (void *)value_of(machine, variable));
         g_hash_table_add(moving, (void *)term_symbol(starts->pdata[variable_index], 0));
     }
-    Stretch first = run_turn(machine, rows, copy);
+    Stretch first = run_iteration(machine, rows, copy);
     FOR_EACH (const Decl, variable, carried) {
         Value start = starts->pdata[variable_index];
         if (value_mentions(value_add(symbols, value_of(machine, variable), start, -1), moving))
             g_hash_table_add(erratic, (void *)term_symbol(start, 0));
     }
-    Stretch second = run_turn(machine, rows, copy), third = run_turn(machine, rows, copy);
+    Stretch second = run_iteration(machine, rows, copy), third = run_iteration(machine, rows, copy);
     Value pitch = value_add(symbols, second.start, first.start, -1);
     if (value_mentions(first.start, erratic) || value_mentions(pitch, moving) ||
         !linear_equal(pitch, value_add(symbols, third.start, second.start, -1)))

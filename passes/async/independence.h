@@ -2,7 +2,7 @@
 #ifndef PASSES_ASYNC_INDEPENDENCE_H
 #define PASSES_ASYNC_INDEPENDENCE_H
 
-#include "passes/analysis/families.h"
+#include "passes/async/families.h"
 #include "passes/pass.h"
 
 // Why the family's copies and waits cannot be rearranged at all, or NULL.

@@ -50,40 +50,40 @@ static bool calls_helper(const Family *family)
     return false;
 }
 
-static Plan *plan_repair(const Repair *repair)
+static Patch *patch_repair(const Repair *repair)
 {
     const Family *family = repair->family;
     const Fault *first = repair->faults->pdata[0];
     bool has_scheme = family->waits->len > 0 || family->issuers->len > 1 || family->escapes ||
                       first->kind > FAULT_EXIT || first->other;
-    Plan *plan = has_scheme ? repair_in_place(repair) : NULL;
-    if (plan)
-        return plan;
-    plan = repair_by_replanning(repair);
+    Patch *patch = has_scheme ? repair_in_place(repair) : NULL;
+    if (patch)
+        return patch;
+    patch = repair_by_replanning(repair);
     // A helper need not return the event of the copy that it makes.
-    if (calls_helper(family) && !plan->obstacle && !repair_succeeds(repair, plan))
-        plan_refuse(plan, "a helper makes the copy, and waiting for its result does not cure it");
-    return plan;
+    if (calls_helper(family) && !patch->obstacle && !repair_succeeds(repair, patch))
+        patch_refuse(patch, "a helper makes the copy, and waiting for its result does not cure it");
+    return patch;
 }
 
-static void carry_out(Round *round, Plan *plan, const GPtrArray *faults)
+static void carry_out(Round *round, Patch *patch, const GPtrArray *faults)
 {
-    // A plan with no obstacle that meets another's edits is made again in the next round.
-    plan_apply(plan, round->pass->edits);
+    // A patch with no obstacle that meets another's edits is made again in the next round.
+    patch_apply(patch, round->pass->edits);
     FOR_EACH (Fault, fault, faults) {
-        if (!plan->obstacle)
+        if (!patch->obstacle)
             g_hash_table_add(round->repaired, fault);
         const Node *node = fault->copy.node ? fault->copy.node : fault->at.node;
         pass_remark(round->pass, PASS_INSERT_WAITS, node->span, "%s%s",
-                    plan->obstacle ? "not repaired: " : "repaired",
-                    plan->obstacle ? plan->obstacle : "");
+                    patch->obstacle ? "not repaired: " : "repaired",
+                    patch->obstacle ? patch->obstacle : "");
     }
 }
 
 // The copy's statement, or the loop around it if the access came before that loop.
-static const Node *barrier_place(Plan *plan, const Fault *fault)
+static const Node *barrier_place(Patch *patch, const Fault *fault)
 {
-    bool in_main = fault->at.node->span.source == plan->pass->unit->main;
+    bool in_main = fault->at.node->span.source == patch->pass->unit->main;
     const Node *call = in_main || !fault->at.call ? fault->at.node : fault->at.call;
     const Node *place = node_statement(call);
     bool is_direct = call == fault->at.node &&
@@ -95,9 +95,9 @@ static const Node *barrier_place(Plan *plan, const Fault *fault)
         is_direct = false;
     }
     if (node_holds(place, fault->other))
-        plan_refuse(plan, "the access and the copy are in one statement or macro");
+        patch_refuse(patch, "the access and the copy are in one statement or macro");
     if (!is_direct && reach_agreement(place).level != UNIFORM)
-        plan_refuse(plan, "not all work-items may reach the place for a barrier");
+        patch_refuse(patch, "not all work-items may reach the place for a barrier");
     for (const Node *loop; (loop = node_repeater(place)) && !node_holds(loop, fault->other) &&
                            node_is_exact(loop) && reach_agreement(loop).level == UNIFORM &&
                            !loop->has_hint;)
@@ -109,26 +109,26 @@ static void insert_barrier(Round *round, Fault *fault)
 {
     bool is_local = fault->number & SPACE_BIT(SPACE_LOCAL);
     bool is_global = fault->number & SPACE_BIT(SPACE_GLOBAL);
-    Plan *plan = plan_new(round->pass);
-    const Node *place = barrier_place(plan, fault);
-    if (!plan->obstacle && g_hash_table_add(round->fenced, (void *)place))
-        plan_before(plan, place,
-                    arena_printf(plan->arena, "barrier(%s%s%s);",
-                                 is_local ? "CLK_LOCAL_MEM_FENCE" : "",
-                                 is_local && is_global ? " | " : "",
-                                 is_global ? "CLK_GLOBAL_MEM_FENCE" : ""));
+    Patch *patch = patch_new(round->pass);
+    const Node *place = barrier_place(patch, fault);
+    if (!patch->obstacle && g_hash_table_add(round->fenced, (void *)place))
+        patch_before(patch, place,
+                     arena_printf(patch->arena, "barrier(%s%s%s);",
+                                  is_local ? "CLK_LOCAL_MEM_FENCE" : "",
+                                  is_local && is_global ? " | " : "",
+                                  is_global ? "CLK_GLOBAL_MEM_FENCE" : ""));
     g_autoptr(GPtrArray) faults = g_ptr_array_new();
     g_ptr_array_add(faults, fault);
-    carry_out(round, plan, faults);
+    carry_out(round, patch, faults);
 }
 
 static void examine(Round *round, Decl *entry)
 {
     Pass *pass = round->pass;
     bool diverges = report_divergence(pass, entry);
-    const EventFacts *facts = function_event_facts(entry, 0);
-    report_limits(pass, facts);
-    FOR_EACH (Fault, fault, facts->faults) {
+    const EventStates *states = function_event_states(entry, 0);
+    report_limits(pass, states);
+    FOR_EACH (Fault, fault, states->faults) {
         if (fault_is_silenced(pass, fault))
             continue;
         g_ptr_array_add(round->faults, fault);
@@ -157,6 +157,6 @@ void insert_waits(Pass *pass)
     FOR_EACH (Decl, entry, unit_async_entries(pass->unit))
         examine(&round, entry);
     FOR_EACH (const Repair, repair, round.repairs)
-        carry_out(&round, plan_repair(repair), repair->faults);
+        carry_out(&round, patch_repair(repair), repair->faults);
     report_faults(pass, round.faults, round.repaired);
 }

@@ -10,11 +10,11 @@
 
 enum { TRIALS_PER_FAMILY = 32, SMALL_ARRAY = 4 };
 
-static Plan *new_plan(const Repair *repair)
+static Patch *new_patch(const Repair *repair)
 {
-    Plan *plan = plan_new(repair->pass);
-    plan_depend_on(plan, repair->family);
-    return plan;
+    Patch *patch = patch_new(repair->pass);
+    patch_depend_on(patch, repair->family);
+    return patch;
 }
 
 static const Node *local_node(const Repair *repair, Spot spot)
@@ -23,46 +23,46 @@ static const Node *local_node(const Repair *repair, Spot spot)
                                                                              : spot.call;
 }
 
-static void start_at_zero(Plan *plan, const Decl *variable, GHashTable *done)
+static void start_at_zero(Patch *patch, const Decl *variable, GHashTable *done)
 {
     if (variable && variable->definition && !variable->definition->kids[0] &&
         variable->type->kind == TYPE_EVENT && g_hash_table_add(done, (void *)variable))
-        plan_redeclare(plan, variable, " = 0");
+        patch_redeclare(patch, variable, " = 0");
 }
 
 // Lists the events that are there, if that is one number in every run and every configuration.
-static void correct_count(const Repair *repair, Plan *plan, const Node *wait, GHashTable *done)
+static void correct_count(const Repair *repair, Patch *patch, const Node *wait, GHashTable *done)
 {
-    const EventFacts *facts = function_event_facts(repair->entry, 0);
-    int64_t live = (int64_t)GPOINTER_TO_SIZE(g_hash_table_lookup(facts->live_counts, wait)) - 1;
+    const EventStates *states = function_event_states(repair->entry, 0);
+    int64_t live = (int64_t)GPOINTER_TO_SIZE(g_hash_table_lookup(states->live_counts, wait)) - 1;
     if (live > 0 && g_hash_table_add(done, (void *)wait) && node_is_pure(wait->kids[0]))
-        plan_replace(plan, wait->kids[0], arena_printf(plan->arena, "%" G_GINT64_FORMAT, live));
+        patch_replace(patch, wait->kids[0], arena_printf(patch->arena, "%" G_GINT64_FORMAT, live));
 }
 
-static void mend_copy(Plan *plan, const Fault *fault, const Copy *copy, GHashTable *done)
+static void mend_copy(Patch *patch, const Fault *fault, const Copy *copy, GHashTable *done)
 {
     const Decl *joined = node_variable(copy->chain);
     if (joined && joined == copy->holder && !copy->event) {
         if (g_hash_table_add(done, copy->call))
-            plan_replace(plan, copy->chain, "0");
+            patch_replace(patch, copy->chain, "0");
     } else if (fault->kind == FAULT_UNSET) {
-        start_at_zero(plan, joined, done);
+        start_at_zero(patch, joined, done);
     } else if (joined && fault->other->parent->kind == NODE_EXPRESSION &&
                g_hash_table_add(done, (void *)fault->other)) {
-        plan_after(plan, fault->other->parent,
-                   arena_printf(plan->arena, "%s = (event_t)0;", joined->name));
+        patch_after(patch, fault->other->parent,
+                    arena_printf(patch->arena, "%s = (event_t)0;", joined->name));
     }
 }
 
 // A copy whose event overwrites a live one joins it instead.
-static void chain_overwriter(Plan *plan, const Node *assignment, GHashTable *done)
+static void chain_overwriter(Patch *patch, const Node *assignment, GHashTable *done)
 {
     Copy copy;
     const Decl *variable = node_variable(assignment->kids[0]);
     if (variable && copy_parse(node_skip_implicit(assignment->kids[1]), &copy) &&
         node_is_zero(copy.chain) && g_hash_table_add(done, copy.call)) {
-        plan_replace(plan, copy.chain, variable->name);
-        start_at_zero(plan, variable, done);
+        patch_replace(patch, copy.chain, variable->name);
+        start_at_zero(patch, variable, done);
     }
 }
 
@@ -75,9 +75,9 @@ static bool has_fault(const Repair *repair, FaultKind kind, const Node *at)
 }
 
 // The obvious cure for each fault, where it has one.
-static Plan *mend_each(const Repair *repair)
+static Patch *mend_each(const Repair *repair)
 {
-    Plan *plan = new_plan(repair);
+    Patch *patch = new_patch(repair);
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
     const GPtrArray *waits = repair->family->waits;
     FOR_EACH (const Fault, fault, repair->faults) {
@@ -85,46 +85,46 @@ static Plan *mend_each(const Repair *repair)
         Copy copy;
         bool is_whole;
         if (fault->kind <= FAULT_EXIT && fault->other)
-            chain_overwriter(plan, fault->other, done);
+            chain_overwriter(patch, fault->other, done);
         else if (fault->kind <= FAULT_EXIT && waits->len == 1 &&
                  wait_holder(waits->pdata[0], &is_whole) && is_whole &&
                  node_skip_implicit(((Node *)waits->pdata[0])->kids[0])->kind == NODE_INTEGER &&
                  wait_holder(waits->pdata[0], &is_whole)->type->kind == TYPE_ARRAY)
-            correct_count(repair, plan, waits->pdata[0], done);
+            correct_count(repair, patch, waits->pdata[0], done);
         else if (fault->kind <= FAULT_EXIT)
             continue;
         else if (has_fault(repair, FAULT_WAIT_COUNT, at))
-            correct_count(repair, plan, at, done);
+            correct_count(repair, patch, at, done);
         else if (copy_parse(at, &copy))
-            mend_copy(plan, fault, &copy, done);
+            mend_copy(patch, fault, &copy, done);
         else if (g_hash_table_add(done, (void *)at))
-            plan_drop_wait(plan, at);
+            patch_drop_wait(patch, at);
     }
-    return plan;
+    return patch;
 }
 
 // A wait that follows a loop which may not run gets a flag.
-static Plan *flag_wait(const Repair *repair)
+static Patch *flag_wait(const Repair *repair)
 {
-    Plan *plan = new_plan(repair);
+    Patch *patch = new_patch(repair);
     const Family *family = repair->family;
     const Decl *event = family->variables->len == 1 ? family->variables->pdata[0] : NULL;
     const Fault *fault = repair->faults->pdata[0];
     if (!event || !event->definition || family->waits->len != 1 || family->escapes ||
         (fault->kind != FAULT_ZERO && fault->kind != FAULT_UNSET) ||
         statement_waits_for(((Node *)family->waits->pdata[0])->parent) != event)
-        return plan;
+        return patch;
     const char *flag = edits_fresh_name(repair->pass->edits, "pending");
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
-    start_at_zero(plan, event, done);
-    plan_after(plan, event->definition->parent,
-               arena_printf(plan->arena, "bool %s = false;", flag));
+    start_at_zero(patch, event, done);
+    patch_after(patch, event->definition->parent,
+                arena_printf(patch->arena, "bool %s = false;", flag));
     FOR_EACH (const Node, issuer, family->issuers)
-        plan_after(plan, node_statement(issuer), arena_printf(plan->arena, "%s = true;", flag));
+        patch_after(patch, node_statement(issuer), arena_printf(patch->arena, "%s = true;", flag));
     const Node *wait = ((Node *)family->waits->pdata[0])->parent;
-    plan_remove(plan, wait);
-    plan_after(plan, wait, guarded_wait_text(wait, flag, event->name));
-    return plan;
+    patch_remove(patch, wait);
+    patch_after(patch, wait, guarded_wait_text(wait, flag, event->name));
+    return patch;
 }
 
 static bool is_uniform_everywhere(const Node *index)
@@ -194,9 +194,9 @@ static GPtrArray *guess_waits(const Repair *repair, const Node *use)
 }
 
 // Puts the wait before `place` and the barriers that lead up to it; at the end, for a body.
-static Plan *wait_at(const Repair *repair, const Node *place, const char *wait)
+static Patch *wait_at(const Repair *repair, const Node *place, const char *wait)
 {
-    Plan *plan = new_plan(repair);
+    Patch *patch = new_patch(repair);
     const Node *previous =
         place->parent ? statement_previous(place) : place->kids[place->kid_count - 1];
     while (previous && statement_is_barrier(previous) && statement_previous(previous)) {
@@ -207,57 +207,57 @@ static Plan *wait_at(const Repair *repair, const Node *place, const char *wait)
     if (previous && node_is_exact(previous) && previous->span.end <= end &&
         !span_has_preprocessing((Span){place->span.source, previous->span.end, end}) &&
         !(node_jumps(previous) & JUMP_IN))
-        plan_after(plan, previous, wait);
+        patch_after(patch, previous, wait);
     else
-        plan_before(plan, place, wait);
-    return plan;
+        patch_before(patch, place, wait);
+    return patch;
 }
 
 // The same, but only if a loop has made one of the family's copies.
-static Plan *wait_after_turns(const Repair *repair, const Node *place, const char *wait)
+static Patch *wait_after_iterations(const Repair *repair, const Node *place, const char *wait)
 {
     const Family *family = repair->family;
     const Decl *event = family->variables->pdata[0];
     if (!event->definition)
-        return plan_new(repair->pass);
+        return patch_new(repair->pass);
     Arena *arena = repair->pass->unit->arena;
     const char *flag = edits_fresh_name(repair->pass->edits, "pending");
     const char *lines = arena_printf(arena, "if (%s)\n%s%s", flag, layout_level(place), wait);
     if (node_repeater(place))
         lines = arena_printf(arena, "%s\n%s = false;", lines, flag);
-    Plan *plan = wait_at(repair, place, lines);
-    plan_after(plan, event->definition->parent, arena_printf(arena, "bool %s = false;", flag));
+    Patch *patch = wait_at(repair, place, lines);
+    patch_after(patch, event->definition->parent, arena_printf(arena, "bool %s = false;", flag));
     FOR_EACH (const Node, issuer, family->issuers)
         if (node_repeater(issuer))
-            plan_after(plan, node_statement(issuer), arena_printf(arena, "%s = true;", flag));
-    return plan;
+            patch_after(patch, node_statement(issuer), arena_printf(arena, "%s = true;", flag));
+    return patch;
 }
 
-static Plan *try_wait(const Repair *repair, const Node *place, const char *wait)
+static Patch *try_wait(const Repair *repair, const Node *place, const char *wait)
 {
-    Plan *plan = wait_at(repair, place, wait);
-    Trial trial = repair_try(repair, plan);
-    if (trial == TRIAL_NEEDS_A_TURN)
-        trial = repair_try(repair, plan = wait_after_turns(repair, place, wait));
-    return trial == TRIAL_SUCCEEDS ? plan : NULL;
+    Patch *patch = wait_at(repair, place, wait);
+    Trial trial = repair_try(repair, patch);
+    if (trial == TRIAL_NEEDS_AN_ITERATION)
+        trial = repair_try(repair, patch = wait_after_iterations(repair, place, wait));
+    return trial == TRIAL_SUCCEEDS ? patch : NULL;
 }
 
 // The next wait of the family in the same block comes too late.
-static Plan *hoist_wait(const Repair *repair, const Node *place)
+static Patch *hoist_wait(const Repair *repair, const Node *place)
 {
     FOR_EACH (const Node, wait, repair->family->waits) {
         const Node *statement = wait->parent;
         if (!place->parent || statement->parent != place->parent ||
             statement->position <= place->position || !node_is_exact(statement))
             continue;
-        Plan *plan = wait_at(repair, place, span_text(statement->span));
+        Patch *patch = wait_at(repair, place, span_text(statement->span));
         if (!is_uniform_everywhere(wait->kids[0]) ||
             value_agreement(wait->kids[1]).level != UNIFORM)
-            plan_refuse(plan, "its arguments may differ there");
-        plan_drop_wait(plan, wait);
-        return plan;
+            patch_refuse(patch, "its arguments may differ there");
+        patch_drop_wait(patch, wait);
+        return patch;
     }
-    return plan_new(repair->pass);
+    return patch_new(repair->pass);
 }
 
 static bool all_arrive(const Node *place)
@@ -270,19 +270,19 @@ static bool all_arrive(const Node *place)
     return reach_agreement(place).level == UNIFORM;
 }
 
-static Plan *add_one_wait(const Repair *repair, const Node *use)
+static Patch *add_one_wait(const Repair *repair, const Node *use)
 {
     int last_trial = *repair->trials_left - TRIALS_PER_FAMILY;
     const GPtrArray *waits = guess_waits(repair, use);
     const Node *place = node_statement(use);
     do {
         if (all_arrive(place) && (place->kind != NODE_BLOCK || !place->parent)) {
-            Plan *plan = hoist_wait(repair, place);
-            if (repair_succeeds(repair, plan))
-                return plan;
+            Patch *patch = hoist_wait(repair, place);
+            if (repair_succeeds(repair, patch))
+                return patch;
             FOR_EACH (const char, wait, waits)
-                if (*repair->trials_left > last_trial && (plan = try_wait(repair, place, wait)))
-                    return plan;
+                if (*repair->trials_left > last_trial && (patch = try_wait(repair, place, wait)))
+                    return patch;
         }
         place = place->parent ? node_statement(place->parent) : place;
     } while (place->parent);
@@ -320,14 +320,14 @@ static const Node *first_possible_use(const Family *family, const Node *copy, co
     return use;
 }
 
-Plan *repair_in_place(const Repair *repair)
+Patch *repair_in_place(const Repair *repair)
 {
     // A trial runs only this configuration.
     if (family_paths_vary(repair->family))
         return NULL;
-    Plan *plan = mend_each(repair);
-    if (repair_succeeds(repair, plan) || repair_succeeds(repair, plan = flag_wait(repair)))
-        return plan;
+    Patch *patch = mend_each(repair);
+    if (repair_succeeds(repair, patch) || repair_succeeds(repair, patch = flag_wait(repair)))
+        return patch;
     // The earliest use is where one wait may cure them all.
     const Node *first = NULL;
     FOR_EACH (const Fault, fault, repair->faults) {

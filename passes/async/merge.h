@@ -2,9 +2,9 @@
 #ifndef PASSES_ASYNC_MERGE_H
 #define PASSES_ASYNC_MERGE_H
 
-#include "passes/analysis/assumptions.h"
 #include "passes/async/independence.h"
-#include "passes/async/plan.h"
+#include "passes/async/patch.h"
+#include "passes/config/assumptions.h"
 
 typedef struct {
     Pass *pass;
@@ -15,12 +15,12 @@ typedef struct {
 Guard merge_guard(Assumptions *assumptions, bool numbers);
 bool guard_is_empty(Guard guard);
 // Removes a wait, or keeps it for the configurations that fail the guard, followed by `reset`.
-void retire_wait(Plan *plan, const Node *statement, const char *event, Guard guard,
+void retire_wait(Patch *patch, const Node *statement, const char *event, Guard guard,
                  const char *reset);
 // Makes the copy join `event` and keep its result there.
-void redirect_copy(Plan *plan, const Copy *copy, const char *event, bool keeps_declaration);
+void redirect_copy(Patch *patch, const Copy *copy, const char *event, bool keeps_declaration);
 // Offers the merge as a site, carries it out and says what happened.
-bool merge_conclude(Merger *merger, Plan *plan, const Node *site, const char *done);
+bool merge_conclude(Merger *merger, Patch *patch, const Node *site, const char *done);
 
 void merge_in_block(Merger *merger, const Node *block);
 

@@ -1,10 +1,10 @@
 // Merges the copies of one block that are waited for one by one. An earlier wait is put off to the
 // next one, so nothing between them may need its copies, or need the wait as a barrier.
-#include "passes/analysis/configurable.h"
 #include "passes/analysis/control.h"
 #include "passes/analysis/footprint.h"
 #include "passes/async/merge.h"
 #include "passes/async/variants.h"
+#include "passes/config/configurable.h"
 
 enum { GROUP_LIMIT = 64 };
 
@@ -207,25 +207,25 @@ static bool is_used_elsewhere(const Group *group, const Decl *event)
 
 static void merge_group(Merger *merger, const Group *group)
 {
-    Plan *plan = plan_new(merger->pass);
+    Patch *patch = patch_new(merger->pass);
     const Decl *shared = group->leader->event;
     Guard guard = group_guard(merger, group, last_wait(group));
     FOR_EACH (const Batch, batch, group->batches) {
         bool stays = batch->event == shared || is_used_elsewhere(group, batch->event);
         FOR_EACH (const Copy, copy, batch->copies)
             if (batch != group->leader)
-                redirect_copy(plan, copy, shared->name, stays);
+                redirect_copy(patch, copy, shared->name, stays);
         if (!stays)
-            plan_undeclare(plan, batch->event);
+            patch_undeclare(patch, batch->event);
         if (batch->wait != last_wait(group))
-            retire_wait(plan, batch->wait, shared->name, guard, "");
+            retire_wait(patch, batch->wait, shared->name, guard, "");
         else if (batch->event != shared)
-            plan_replace(plan, batch->wait->kids[0]->kids[1],
-                         arena_printf(plan->arena, "&%s", shared->name));
+            patch_replace(patch, batch->wait->kids[0]->kids[1],
+                          arena_printf(patch->arena, "&%s", shared->name));
     }
     const Batch *first = group->batches->pdata[0];
-    if (merge_conclude(merger, plan, first->wait,
-                       arena_printf(plan->arena, "%u waits become one", group->batches->len)))
+    if (merge_conclude(merger, patch, first->wait,
+                       arena_printf(patch->arena, "%u waits become one", group->batches->len)))
         FOR_EACH (const Batch, batch, group->batches)
             g_hash_table_add(merger->changed, node_family(batch->wait->kids[0]));
 }

@@ -1,7 +1,7 @@
 // merge-events: copies that are waited for one by one share one event and one wait.
 //
-// It merges the waits of one block (merge_blocks.c), the waits of a loop's turns, and an array of
-// events that is only waited for as a whole. Copies that may depend on each other stay as they
+// It merges the waits of one block (merge_blocks.c), the waits of a loop's iterations, and an array
+// of events that is only waited for as a whole. Copies that may depend on each other stay as they
 // are, and so does a double buffer. Where independence rests on a macro that a host may change,
 // the old wait stays behind a test of that macro.
 #include "passes/analysis/control.h"
@@ -29,60 +29,60 @@ bool guard_is_empty(Guard guard)
     return !guard.condition && guard.tests->len == 0;
 }
 
-void retire_wait(Plan *plan, const Node *statement, const char *event, Guard guard,
+void retire_wait(Patch *patch, const Node *statement, const char *event, Guard guard,
                  const char *reset)
 {
-    plan_remove(plan, statement);
+    patch_remove(patch, statement);
     if (guard_is_empty(guard))
         return;
     Lines lines = lines_new(statement);
     if (guard.condition)
         lines_add(&lines, guard.tests->len ? "#if %s" : "#if !(%s)", guard.condition);
     if (guard.tests->len) {
-        plan->helpers |= HELPER_BIT(HELPER_MACRO_TESTS);
+        patch->helpers |= HELPER_BIT(HELPER_MACRO_TESTS);
         lines_add(&lines, guard.condition ? "if (!(%s))\n#endif\n{" : "if (!(%s)) {",
-                  arena_join(plan->arena, " && ", guard.tests));
+                  arena_join(patch->arena, " && ", guard.tests));
     }
-    lines_add(&lines, "%s\n%s = (event_t)0;%s\n%s", wait_text(plan->arena, event), event, reset,
+    lines_add(&lines, "%s\n%s = (event_t)0;%s\n%s", wait_text(patch->arena, event), event, reset,
               guard.tests->len ? "}" : "#endif");
-    plan_before(plan, statement, lines_text(&lines));
+    patch_before(patch, statement, lines_text(&lines));
 }
 
-void redirect_copy(Plan *plan, const Copy *copy, const char *event, bool keeps_declaration)
+void redirect_copy(Patch *patch, const Copy *copy, const char *event, bool keeps_declaration)
 {
-    plan_replace(plan, copy->chain, event);
+    patch_replace(patch, copy->chain, event);
     if (copy->event) {
-        plan_replace(plan, copy->event, event);
+        patch_replace(patch, copy->event, event);
         return;
     }
     const Node *declaration = node_statement(copy->call);
     if (keeps_declaration)
-        plan_before(plan, declaration,
-                    arena_printf(plan->arena, "event_t %s;", copy->holder->name));
-    plan_assign_instead(plan, copy->holder, event);
+        patch_before(patch, declaration,
+                     arena_printf(patch->arena, "event_t %s;", copy->holder->name));
+    patch_assign_instead(patch, copy->holder, event);
 }
 
-bool merge_conclude(Merger *merger, Plan *plan, const Node *site, const char *done)
+bool merge_conclude(Merger *merger, Patch *patch, const Node *site, const char *done)
 {
     static const char *const candidates[] = {"merged", NULL};
     Pass *pass = merger->pass;
-    const Site *chosen = plan_apply(plan, edits_new(pass->unit))
+    const Site *chosen = patch_apply(patch, edits_new(pass->unit))
                              ? pass_site(pass, PASS_MERGE_EVENTS, site, candidates, "merged")
                              : NULL;
     if (chosen && site_is_off(chosen))
-        plan_refuse(plan, "it is switched off");
+        patch_refuse(patch, "it is switched off");
     else if (chosen && pass_trace(pass, chosen))
-        plan_before(plan, site, pass_trace(pass, chosen));
-    if (plan->obstacle)
-        pass_remark(pass, PASS_MERGE_EVENTS, site->span, "not merged: %s", plan->obstacle);
-    if (!plan_apply(plan, pass->edits))
+        patch_before(patch, site, pass_trace(pass, chosen));
+    if (patch->obstacle)
+        pass_remark(pass, PASS_MERGE_EVENTS, site->span, "not merged: %s", patch->obstacle);
+    if (!patch_apply(patch, pass->edits))
         return false;
-    pass->helpers |= plan->helpers;
+    pass->helpers |= patch->helpers;
     pass_remark(pass, PASS_MERGE_EVENTS, site->span, "merged: %s", done);
     return true;
 }
 
-// Whether each turn starts a batch of its own on one variable, and waits for it.
+// Whether each iteration starts a batch of its own on one variable, and waits for it.
 static bool is_one_batch(const Rows *rows, const Decl *event)
 {
     const Node *wait = rows->waits->pdata[0];
@@ -100,29 +100,29 @@ static bool is_one_batch(const Rows *rows, const Decl *event)
     return rows->waits->len == 1 && own == family_mentions(family, event, rows->loop);
 }
 
-static void plan_loop(Plan *plan, const Rows *rows, const Decl *event, Guard guard)
+static void patch_loop(Patch *patch, const Rows *rows, const Decl *event, Guard guard)
 {
     const Node *loop = rows->loop, *wait = rows->waits->pdata[0];
-    const char *shared = edits_fresh_name(plan->pass->edits, "rows");
+    const char *shared = edits_fresh_name(patch->pass->edits, "rows");
     bool is_certain =
         guard_is_empty(guard) && wait->parent == loop->kids[LOOP_BODY] && loop_surely_runs(loop);
-    plan_before(plan, loop, arena_printf(plan->arena, "event_t %s = 0;", shared));
+    patch_before(patch, loop, arena_printf(patch->arena, "event_t %s = 0;", shared));
     FOR_EACH (const Copy, copy, rows->copies)
-        redirect_copy(plan, copy, shared, false);
+        redirect_copy(patch, copy, shared, false);
     const Family *family = node_family(wait->kids[0]);
     if (family_mentions(family, event, NULL) == family_mentions(family, event, loop))
-        plan_undeclare(plan, event);
+        patch_undeclare(patch, event);
     if (is_certain) {
-        retire_wait(plan, wait, shared, guard, "");
-        plan_after(plan, loop, wait_text(plan->arena, shared));
+        retire_wait(patch, wait, shared, guard, "");
+        patch_after(patch, loop, wait_text(patch->arena, shared));
         return;
     }
     // A wait for no event is undefined.
-    const char *flag = edits_fresh_name(plan->pass->edits, "pending");
-    plan_before(plan, loop, arena_printf(plan->arena, "bool %s = false;", flag));
-    plan_before(plan, wait, arena_printf(plan->arena, "%s = true;", flag));
-    retire_wait(plan, wait, shared, guard, arena_printf(plan->arena, "\n%s = false;", flag));
-    plan_after(plan, loop, guarded_wait_text(loop, flag, shared));
+    const char *flag = edits_fresh_name(patch->pass->edits, "pending");
+    patch_before(patch, loop, arena_printf(patch->arena, "bool %s = false;", flag));
+    patch_before(patch, wait, arena_printf(patch->arena, "%s = true;", flag));
+    retire_wait(patch, wait, shared, guard, arena_printf(patch->arena, "\n%s = false;", flag));
+    patch_after(patch, loop, guarded_wait_text(loop, flag, shared));
 }
 
 static void merge_loop(Merger *merger, const Node *loop)
@@ -137,23 +137,23 @@ static void merge_loop(Merger *merger, const Node *loop)
     if (g_hash_table_contains(merger->changed, family))
         return;
     if (!obstacle && (!event || !is_one_batch(&rows, event)))
-        obstacle = "its turns do not each make their copies and then wait for them";
+        obstacle = "its iterations do not each make their copies and then wait for them";
     obstacle = obstacle ? obstacle : rows_obstacle(&rows);
     FOR_EACH (const Copy, copy, rows.copies)
         if (!obstacle && rows_spacing(&rows, copy, false) != ROWS_APART)
             obstacle = "the rows that it writes may overlap";
-    Plan *plan = plan_new(merger->pass);
+    Patch *patch = patch_new(merger->pass);
     if (!obstacle) {
         Assumptions *assumptions = assumptions_new(merger->pass->unit, loop->span.begin);
         assume_code_and_sources(assumptions, loop, true);
         Guard guard = merge_guard(assumptions, true);
         obstacle = guard.obstacle;
         if (!obstacle)
-            plan_loop(plan, &rows, event, guard);
+            patch_loop(patch, &rows, event, guard);
     }
-    plan_refuse(plan, obstacle);
-    if (merge_conclude(merger, plan, loop,
-                       "one wait follows the loop, in place of one in each turn"))
+    patch_refuse(patch, obstacle);
+    if (merge_conclude(merger, patch, loop,
+                       "one wait follows the loop, in place of one in each iteration"))
         g_hash_table_add(merger->changed, family);
 }
 
@@ -185,7 +185,8 @@ static bool is_waited_as_whole(const Family *family, const Decl *array)
     return lists_several && own == family->mentions->len;
 }
 
-static void plan_array_wait(Plan *plan, const Family *family, const Node *wait, const Decl *array)
+static void patch_array_wait(Patch *patch, const Family *family, const Node *wait,
+                             const Decl *array)
 {
     const Node *count = node_skip_implicit(wait->kids[0]), *statement = wait->parent;
     bool is_positive =
@@ -195,14 +196,14 @@ static void plan_array_wait(Plan *plan, const Family *family, const Node *wait, 
                    !(node_jumps(function_body(family->function)) & JUMP_GOTO);
     Lines lines = lines_new(statement);
     if (!is_positive)
-        lines_add(&lines, "if ((int)(%s) > 0) {", plan_spell(plan, count));
-    lines_add(&lines, "%s", wait_text(plan->arena, array->name));
+        lines_add(&lines, "if ((int)(%s) > 0) {", patch_spell(patch, count));
+    lines_add(&lines, "%s", wait_text(patch->arena, array->name));
     if (!is_last)
         lines_add(&lines, "%s = (event_t)0;", array->name);
     if (!is_positive)
         lines_add(&lines, "}");
-    plan_before(plan, statement, lines_text(&lines));
-    plan_remove(plan, statement);
+    patch_before(patch, statement, lines_text(&lines));
+    patch_remove(patch, statement);
 }
 
 static void merge_array(Merger *merger, Family *family)
@@ -211,29 +212,29 @@ static void merge_array(Merger *merger, Family *family)
     if (!array || !array->definition || array->type->kind != TYPE_ARRAY ||
         !is_waited_as_whole(family, array) || variable_is_measured(array))
         return;
-    Plan *plan = plan_new(merger->pass);
-    plan_refuse(plan, family_obstacle(family));
+    Patch *patch = patch_new(merger->pass);
+    patch_refuse(patch, family_obstacle(family));
     if (!strchr(span_text(array->span), '['))
-        plan_refuse(plan, "a typedef declares its array");
-    plan_redeclare(plan, array, " = 0");
+        patch_refuse(patch, "a typedef declares its array");
+    patch_redeclare(patch, array, " = 0");
     FOR_EACH (const Node, issuer, family->issuers) {
         Copy copy;
         copy_parse(issuer, &copy);
-        redirect_copy(plan, &copy, array->name, false);
+        redirect_copy(patch, &copy, array->name, false);
         // As in `events[count++]`.
         const Node *element = node_skip_parens(copy.event);
         if (node_is_pure(copy.event))
             continue;
         // Besides the array, only a subscript has an operand that could have the side effect.
         if (node_variable(node_skip_implicit(element->kids[0])) != array)
-            plan_refuse(plan, "its index has a side effect");
+            patch_refuse(patch, "its index has a side effect");
         else
-            plan_after(plan, node_statement(issuer),
-                       arena_printf(plan->arena, "%s;", plan_spell(plan, element->kids[1])));
+            patch_after(patch, node_statement(issuer),
+                        arena_printf(patch->arena, "%s;", patch_spell(patch, element->kids[1])));
     }
     FOR_EACH (const Node, wait, family->waits)
-        plan_array_wait(plan, family, wait, array);
-    if (merge_conclude(merger, plan, array->definition->parent, "one event replaces the array"))
+        patch_array_wait(patch, family, wait, array);
+    if (merge_conclude(merger, patch, array->definition->parent, "one event replaces the array"))
         g_hash_table_add(merger->changed, family);
 }
 

@@ -1,17 +1,17 @@
 // Drops a family's waits, and gives each of its copies one in the copy's own block, as late as
 // the copy's memory allows. Whoever reaches the copy then reaches its wait, exactly once.
-#include "passes/analysis/configurable.h"
 #include "passes/analysis/control.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/footprint.h"
 #include "passes/async/repair.h"
 #include "passes/async/variants.h"
+#include "passes/config/configurable.h"
 #include "passes/edit/expression.h"
 
 enum { DISTANCE_LIMIT = 200 }; // statements between a copy and its wait
 
 typedef struct {
-    Plan *plan;
+    Patch *patch;
     const Family *family;
     GHashTable *kept; // waits that already stand where they should
 } Replan;
@@ -23,16 +23,16 @@ typedef struct {
     bool overlaps_work;
 } Stretch;
 
-void plan_drop_wait(Plan *plan, const Node *wait)
+void patch_drop_wait(Patch *patch, const Node *wait)
 {
     const Node *statement = wait->parent;
     if (statement->kind != NODE_EXPRESSION || !node_is_pure(wait->kids[0]) ||
         !node_is_pure(wait->kids[1])) {
-        plan_refuse(plan, "one of its waits does something else too");
+        patch_refuse(patch, "one of its waits does something else too");
     } else if (footprints_conflict(footprint_before(statement), footprint_after(statement),
                                    DISTINCT_ARGUMENTS) &&
                !function_always_runs_alone(node_function(wait))) {
-        plan_replace(plan, wait, "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)");
+        patch_replace(patch, wait, "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)");
     } else {
         // An `if` that is there only for the wait goes with it.
         const Node *arm = statement->parent->kid_count == 1 && statement->parent->parent
@@ -43,7 +43,7 @@ void plan_drop_wait(Plan *plan, const Node *wait)
                        node_is_pure(branch->kids[0]) && node_is_exact(branch) &&
                        !span_has_preprocessing(branch->span) &&
                        !span_has_changing_code(branch->span);
-        plan_remove(plan, is_idle ? branch : statement);
+        patch_remove(patch, is_idle ? branch : statement);
     }
 }
 
@@ -63,7 +63,7 @@ static bool blocks(const Replan *replan, const Node *copies, const Decl *variabl
     Span text = {statement->span.source, previous->span.end, statement->span.end};
     if (!node_is_exact(statement) || statement->span.source != previous->span.source ||
         span_has_preprocessing(text) || span_has_changing_code(text) ||
-        pass_protected(replan->plan->pass, text) || node_jumps(statement) ||
+        pass_protected(replan->patch->pass, text) || node_jumps(statement) ||
         handles_family(replan->family, statement, variable))
         return true;
     // Other work-items see what a copy wrote to global memory only after a barrier.
@@ -105,46 +105,46 @@ static bool wait_past_branch(Replan *replan, const Node *statement, const char *
         stretch = find_stretch(replan, statement, NULL, outer);
         if (!stretch.overlaps_work)
             continue;
-        Plan *plan = replan->plan;
-        const char *flag = edits_fresh_name(plan->pass->edits, "pending");
-        plan_before(plan, outer,
-                    arena_printf(plan->arena, "event_t %s = 0;\nbool %s = false;", name, flag));
-        plan_prefix(plan, statement, arena_printf(plan->arena, "%s = ", name));
-        plan_after(plan, statement, arena_printf(plan->arena, "%s = true;", flag));
-        plan_after(plan, stretch.last, guarded_wait_text(outer, flag, name));
+        Patch *patch = replan->patch;
+        const char *flag = edits_fresh_name(patch->pass->edits, "pending");
+        patch_before(patch, outer,
+                     arena_printf(patch->arena, "event_t %s = 0;\nbool %s = false;", name, flag));
+        patch_prefix(patch, statement, arena_printf(patch->arena, "%s = ", name));
+        patch_after(patch, statement, arena_printf(patch->arena, "%s = true;", flag));
+        patch_after(patch, stretch.last, guarded_wait_text(outer, flag, name));
         return true;
     }
     return false;
 }
 
 // Zeroes the event that the copy joins, which has been waited for by now.
-static void unchain(Plan *plan, const Node *issuer)
+static void unchain(Patch *patch, const Node *issuer)
 {
     FOR_EACH_KID (argument, issuer)
         if (argument->type->kind == TYPE_EVENT && !node_is_zero(argument) &&
             node_skip_implicit(argument)->kind != NODE_CALL) {
             if (!node_is_pure(argument))
-                plan_refuse(plan, "the event that it joins is computed with a side effect");
-            plan_replace(plan, argument, "0");
+                patch_refuse(patch, "the event that it joins is computed with a side effect");
+            patch_replace(patch, argument, "0");
         }
 }
 
 // A copy inside a macro's statements is waited for at once, in the macro spelled out.
-static void wait_within_macro(Plan *plan, const Node *statement, const Node *issuer)
+static void wait_within_macro(Patch *patch, const Node *statement, const Node *issuer)
 {
-    Speller speller = speller_new(plan->pass->unit);
+    Speller speller = speller_new(patch->pass->unit);
     FOR_EACH_KID (argument, issuer)
         if (argument->type->kind == TYPE_EVENT)
             g_hash_table_insert(speller.replaced, argument, "0");
-    const char *name = edits_fresh_name(plan->pass->edits, "event");
+    const char *name = edits_fresh_name(patch->pass->edits, "event");
     const Node *value = statement->kids[0]->type->kind == TYPE_EVENT ? statement->kids[0] : issuer;
     const char *text = spell(&speller, value);
     if (statement->kind != NODE_EXPRESSION || speller.stuck)
-        plan_refuse(plan, "it is part of a macro");
+        patch_refuse(patch, "it is part of a macro");
     else
-        plan_replace(plan, statement,
-                     arena_printf(plan->arena, "{ event_t %s = %s; %s }", name, text,
-                                  wait_text(plan->arena, name)));
+        patch_replace(patch, statement,
+                      arena_printf(patch->arena, "{ event_t %s = %s; %s }", name, text,
+                                   wait_text(patch->arena, name)));
 }
 
 static bool is_own_wait(const Node *statement, const Decl *variable)
@@ -154,40 +154,40 @@ static bool is_own_wait(const Node *statement, const Decl *variable)
 
 static void give_wait(Replan *replan, const Node *issuer)
 {
-    Plan *plan = replan->plan;
+    Patch *patch = replan->patch;
     Copy copy = {0};
     copy_find_holder(issuer, &copy);
     const Node *statement = node_statement(issuer);
     if (!copy.is_statement) {
-        plan_refuse(plan, "the copy is part of a larger expression");
+        patch_refuse(patch, "the copy is part of a larger expression");
         return;
     }
     if (!node_is_exact(statement)) {
-        wait_within_macro(plan, statement, issuer);
+        wait_within_macro(patch, statement, issuer);
         return;
     }
-    unchain(plan, issuer);
+    unchain(patch, issuer);
     bool is_listed = copy.holder && !copy.event && copy.holder->type->kind == TYPE_ARRAY;
     const Decl *variable =
         copy.holder && (is_listed || copy.holder->type->kind == TYPE_EVENT) ? copy.holder : NULL;
-    const char *name = variable ? variable->name : edits_fresh_name(plan->pass->edits, "event");
+    const char *name = variable ? variable->name : edits_fresh_name(patch->pass->edits, "event");
     if (is_listed)
-        name = arena_printf(plan->arena, "%s[%d]", name, issuer->position);
+        name = arena_printf(patch->arena, "%s[%d]", name, issuer->position);
     if (!variable && statement->kids[0]->type->kind == TYPE_VOID)
-        plan_replace(plan, statement->kids[0], plan_spell(plan, issuer));
+        patch_replace(patch, statement->kids[0], patch_spell(patch, issuer));
     if (copy.is_discarded && wait_past_branch(replan, statement, name))
         return;
     if (!variable && copy.event && node_is_pure(copy.event) && node_is_exact(copy.event))
-        plan_replace(plan, copy.event, arena_printf(plan->arena, "event_t %s", name));
+        patch_replace(patch, copy.event, arena_printf(patch->arena, "event_t %s", name));
     else if (!variable)
-        plan_prefix(plan, statement, arena_printf(plan->arena, "event_t %s = ", name));
+        patch_prefix(patch, statement, arena_printf(patch->arena, "event_t %s = ", name));
     Stretch stretch = find_stretch(replan, statement, variable, statement);
     if (is_own_wait(stretch.blocker, variable) &&
         !span_has_preprocessing(
             (Span){statement->span.source, statement->span.end, stretch.blocker->span.end}))
         g_hash_table_add(replan->kept, stretch.blocker->kids[0]);
     else
-        plan_after(plan, stretch.last, wait_text(plan->arena, name));
+        patch_after(patch, stretch.last, wait_text(patch->arena, name));
 }
 
 // A copy that is another's event argument is waited for with that one.
@@ -212,25 +212,25 @@ static bool is_left_unused(const Family *family, const Decl *array)
            !variable_is_measured(array);
 }
 
-Plan *repair_by_replanning(const Repair *repair)
+Patch *repair_by_replanning(const Repair *repair)
 {
-    Plan *plan = plan_new(repair->pass);
+    Patch *patch = patch_new(repair->pass);
     g_autoptr(GHashTable) kept = g_hash_table_new(NULL, NULL);
-    Replan replan = {plan, repair->family, kept};
+    Replan replan = {patch, repair->family, kept};
     if (repair->family->escapes || repair->family->issuers->len + repair->family->waits->len == 0)
-        plan_refuse(plan, "its event is passed to or from another function");
-    plan_depend_on(plan, repair->family);
+        patch_refuse(patch, "its event is passed to or from another function");
+    patch_depend_on(patch, repair->family);
     FOR_EACH (const Node, issuer, repair->family->issuers) {
         if (is_joined_at_once(issuer))
-            unchain(plan, issuer);
-        else if (!plan->obstacle)
+            unchain(patch, issuer);
+        else if (!patch->obstacle)
             give_wait(&replan, issuer);
     }
     FOR_EACH (const Node, wait, repair->family->waits)
-        if (!plan->obstacle && !g_hash_table_contains(kept, wait))
-            plan_drop_wait(plan, wait);
+        if (!patch->obstacle && !g_hash_table_contains(kept, wait))
+            patch_drop_wait(patch, wait);
     FOR_EACH (const Decl, variable, repair->family->variables)
-        if (!plan->obstacle && is_left_unused(repair->family, variable))
-            plan_undeclare(plan, variable);
-    return plan;
+        if (!patch->obstacle && is_left_unused(repair->family, variable))
+            patch_undeclare(patch, variable);
+    return patch;
 }

@@ -29,11 +29,11 @@ static Tally count_faults(const Repair *repair, Unit *unit, unsigned scope)
         if (repair->family->function == repair->entry &&
             !g_str_equal(entry->name, repair->entry->name))
             continue;
-        const EventFacts *facts = function_event_facts(entry, scope);
-        tally.is_complete &= facts->is_complete;
-        tally.uses_macros |= facts->uses_macros;
-        tally.doubtful += (int)facts->doubtful->len;
-        FOR_EACH (const Fault, fault, facts->faults) {
+        const EventStates *states = function_event_states(entry, scope);
+        tally.is_complete &= states->is_complete;
+        tally.uses_macros |= states->uses_macros;
+        tally.doubtful += (int)states->doubtful->len;
+        FOR_EACH (const Fault, fault, states->faults) {
             tally.missing += fault->kind <= FAULT_EXIT;
             tally.stale += fault->kind > FAULT_EXIT && fault_is_about_events(fault);
         }
@@ -44,19 +44,19 @@ static Tally count_faults(const Repair *repair, Unit *unit, unsigned scope)
 static Trial try_in_scope(const Repair *repair, Unit *repaired, unsigned scope)
 {
     Unit *original = repair->pass->unit;
-    // The facts for any macros are at hand already, from try_unit().
+    // The states for any macros are at hand already, from try_unit().
     Tally reported = count_faults(repair, original, 0),
           left = count_faults(repair, repaired, scope ? scope : UNTIL_LOST);
     int allowed = reported.missing + reported.stale - (int)repair->faults->len;
     if (!left.is_complete || left.missing + left.stale > allowed ||
         left.doubtful > reported.doubtful)
         return TRIAL_FAILS;
-    // A pipeline may need a turn as its author wrote it, but must not come to need one.
+    // A pipeline may need an iteration as its author wrote it, but must not come to need one.
     Tally before = count_faults(repair, original, scope | EMPTY_PIPELINES);
     Tally after = count_faults(repair, repaired, scope | EMPTY_PIPELINES);
     bool is_no_worse = after.is_complete && after.missing <= before.missing &&
                        after.stale <= before.stale && after.doubtful <= before.doubtful;
-    return is_no_worse ? TRIAL_SUCCEEDS : TRIAL_NEEDS_A_TURN;
+    return is_no_worse ? TRIAL_SUCCEEDS : TRIAL_NEEDS_AN_ITERATION;
 }
 
 static Trial try_unit(const Repair *repair, Unit *repaired)
@@ -67,11 +67,11 @@ static Trial try_unit(const Repair *repair, Unit *repaired)
     return trial;
 }
 
-Trial repair_try(const Repair *repair, Plan *plan)
+Trial repair_try(const Repair *repair, Patch *patch)
 {
     Pass *pass = repair->pass;
     Edits *edits = edits_new(pass->unit);
-    if (*repair->trials_left <= 0 || !plan_apply(plan, edits) || edits_empty(edits))
+    if (*repair->trials_left <= 0 || !patch_apply(patch, edits) || edits_empty(edits))
         return TRIAL_FAILS;
     --*repair->trials_left;
     Text *text = edits_apply(edits, pass->text);
@@ -83,7 +83,7 @@ Trial repair_try(const Repair *repair, Plan *plan)
     return trial;
 }
 
-bool repair_succeeds(const Repair *repair, Plan *plan)
+bool repair_succeeds(const Repair *repair, Patch *patch)
 {
-    return repair_try(repair, plan) == TRIAL_SUCCEEDS;
+    return repair_try(repair, patch) == TRIAL_SUCCEEDS;
 }

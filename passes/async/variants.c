@@ -1,8 +1,8 @@
 #include "passes/async/variants.h"
 
 #include "passes/analysis/control.h"
-#include "passes/analysis/macros.h"
 #include "passes/analysis/roots.h"
+#include "passes/config/macros.h"
 #include "passes/edit/helpers.h"
 
 #include <string.h>

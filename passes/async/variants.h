@@ -2,8 +2,8 @@
 #ifndef PASSES_ASYNC_VARIANTS_H
 #define PASSES_ASYNC_VARIANTS_H
 
-#include "passes/analysis/assumptions.h"
-#include "passes/analysis/families.h"
+#include "passes/async/families.h"
+#include "passes/config/assumptions.h"
 
 // Whether the text names a macro that, in another configuration, may be other code: more than
 // another number or type.

@@ -5,12 +5,12 @@
 // bytes move. The kernel's own __local arrays are aligned, so that the test can pass.
 #include "passes/analysis/control.h"
 #include "passes/analysis/copies.h"
-#include "passes/analysis/machine.h"
 #include "passes/analysis/roots.h"
 #include "passes/async/fast_path.h"
-#include "passes/async/plan.h"
+#include "passes/async/patch.h"
 #include "passes/async/variants.h"
 #include "passes/edit/expression.h"
+#include "passes/paths/machine.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "passes/edit/expression.h"
 
-#include "passes/analysis/assumptions.h"
-#include "passes/analysis/macros.h"
-#include "passes/analysis/margins.h"
+#include "passes/config/adjacent_text.h"
+#include "passes/config/assumptions.h"
+#include "passes/config/macros.h"
 #include "passes/edit/layout.h"
 #include "passes/edit/placement.h"
 

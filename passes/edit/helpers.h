@@ -2,6 +2,7 @@
 #ifndef PASSES_EDIT_HELPERS_H
 #define PASSES_EDIT_HELPERS_H
 
+#include "passes/config/generated.h"
 #include "passes/edit/edits.h"
 
 // Each is a file in helpers/, which CMake turns into a string.
@@ -26,16 +27,10 @@ typedef unsigned HelperSet;
 #define HELPER_BIT(helper) (1U << (helper))
 
 // Names for `#if`, defined by HELPER_SWITCHES. Each follows -DCLREWRITE_FAST if that is given.
-#define SWITCH_PREFIX "CLREWRITE_ON_"
 #define SWITCH_GPU SWITCH_PREFIX "GPU" // by default, on known GPUs
 #define SWITCH_ANY SWITCH_PREFIX "ANY" // by default, everywhere
 
 // Adds those helpers that the file does not have yet. Those for wide accesses go under `fast`.
 void helpers_add(Edits *edits, Unit *unit, HelperSet helpers, const char *fast);
-
-// Whether this is the #if of a fast path that an earlier rewrite wrote.
-bool directive_is_generated(const Directive *directive);
-// Whether `span` holds such a fast path that mentions `word`; any, if that is NULL.
-bool span_has_generated(Span span, const char *word);
 
 #endif

@@ -3,7 +3,7 @@
 // been read. Files given with -include stay out: the host supplies them.
 #include "passes/edit/inline.h"
 
-#include "passes/analysis/macros.h"
+#include "passes/config/macros.h"
 #include "passes/edit/headers.h"
 #include "passes/edit/line_numbers.h"
 

@@ -1,6 +1,6 @@
 #include "passes/edit/layout.h"
 
-#include "passes/analysis/margins.h"
+#include "passes/config/adjacent_text.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "passes/edit/placement.h"
 
-#include "passes/analysis/macros.h"
-#include "passes/analysis/margins.h"
+#include "passes/config/adjacent_text.h"
+#include "passes/config/macros.h"
 #include "passes/edit/layout.h"
 
 // What a stretch of text does to the depth of braces.
@@ -57,14 +57,14 @@ static bool may_be_else(const MacroEvent *macro, void *unused G_GNUC_UNUSED)
 static bool may_be_joined(const Node *first, Span span)
 {
     Unit *unit = span.source->unit;
-    FOR_EACH (const Margin, margin, margins_before(span)) {
-        if (margin->macro
-                ? macro_may_change(unit, margin->macro) && !macro_is_hint(unit, margin->macro)
+    FOR_EACH (const AdjacentText, adjacent, text_before(span)) {
+        if (adjacent->macro
+                ? macro_may_change(unit, adjacent->macro) && !macro_is_hint(unit, adjacent->macro)
                 : first->parent->kind == NODE_BLOCK)
             return true;
     }
-    FOR_EACH (const Margin, margin, margins_after(span)) {
-        if (!margin->macro || macro_reaches(unit, margin->macro, may_be_else, NULL))
+    FOR_EACH (const AdjacentText, adjacent, text_after(span)) {
+        if (!adjacent->macro || macro_reaches(unit, adjacent->macro, may_be_else, NULL))
             return true;
     }
     return false;

@@ -14,7 +14,7 @@ build_breakable_copy() {
     cp -a CMakeLists.txt README.md docs passes runtime testsuite tool "$work"
     cd "$work"
     read -r -a flags < <(pkg-config --cflags glib-2.0)
-    for file in passes/{async,bytes}/*.c passes/analysis/assumptions.c; do
+    for file in passes/{async,loops}/*.c passes/config/assumptions.c; do
         "$instrument" "$file" -w -I. -D_GNU_SOURCE "${flags[@]}" \
             -isystem "$(clang-19 -print-resource-dir)/include" >>conditions
     done

@@ -18,8 +18,8 @@ CLRW_INLINE int clrw_min(int a_, int b_)
 {
     return min(a_, b_);
 }
-// How many turns close a gap that shrinks by step_; at most what an int can index.
-CLRW_INLINE int clrw_turns(long gap_, const int step_)
+// How many iterations close a gap that shrinks by step_; at most what an int can index.
+CLRW_INLINE int clrw_iterations(long gap_, const int step_)
 {
     return gap_ > 0 ? (int)((uint)((gap_ < 0x1000000 ? gap_ : 0x1000000) - 1) / step_ + 1) : 0;
 }

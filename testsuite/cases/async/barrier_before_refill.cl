@@ -1,4 +1,4 @@
-// Some work-items may still be reading the tile when the next turn's copy starts.
+// Some work-items may still be reading the tile when the next iteration's copy starts.
 // expect: finding missing-barrier
 __kernel void k(__global const int *src, __global int *dst, int n)
 {

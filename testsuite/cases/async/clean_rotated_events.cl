@@ -1,4 +1,4 @@
-// A double buffer whose events and pointers change places each turn.
+// A double buffer whose events and pointers change places each iteration.
 // expect: clean
 // expect: unchanged
 __kernel void k(__global const int *src, __global int *dst, int n)

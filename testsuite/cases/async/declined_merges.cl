@@ -53,7 +53,7 @@ __kernel void macro_from_host(__global int *src, __global int *dst, int n)
     FINISH(b);
 }
 
-__kernel void two_batches_a_turn(__global int *src, __global int *dst, int n)
+__kernel void two_batches_a_iteration(__global int *src, __global int *dst, int n)
 {
     __local int tile[64];
     for (int r = 0; r < 4; r++) { // expect: here do not each make their copies and then wait

@@ -21,7 +21,7 @@ __kernel void by_argument(__global const int *src, __global int *dst, int n)
     wait_group_events(1, &ready);
 }
 
-__kernel void by_turns(__global const int *src, __global int *dst, int n)
+__kernel void by_iterations(__global const int *src, __global int *dst, int n)
 {
     __local int tile[32];
     for (int i = 0; i < n; i++) {

@@ -1,4 +1,4 @@
-// Two copies in each turn, one of them strided, under a bounds test.
+// Two copies in each iteration, one of them strided, under a bounds test.
 // flags: -DTYPE=int
 // expect: remark fused
 // expect: waits <= 0.13

@@ -1,4 +1,4 @@
-// The array is filled by a counter, and waited for as a whole in each turn.
+// The array is filled by a counter, and waited for as a whole in each iteration.
 // expect: clean
 // expect: lacks events[
 __kernel void k(__global const int *src, __global int *dst, int n)

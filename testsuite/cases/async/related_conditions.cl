@@ -129,7 +129,7 @@ __kernel void magnitude(__global const int *src, __global int *dst, int n, int m
         wait_group_events(1, &ready); // expect: here may exclude each other
 }
 
-__kernel void in_each_turn(__global const int *src, __global const float *weights, int n)
+__kernel void in_each_iteration(__global const int *src, __global const float *weights, int n)
 {
     __local int tile[64];
     for (int i = 0; i < n; i++) {

@@ -1,4 +1,4 @@
-// The next turn refills the source while the copy out is in flight.
+// The next iteration refills the source while the copy out is in flight.
 // expect: finding missing-wait
 // expect: warning 'tile' is written while a copy may still be using it
 __kernel void k(__global const int *src, __global int *dst, int n)

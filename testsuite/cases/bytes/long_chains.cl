@@ -1,4 +1,4 @@
-// Unrolled, a turn that uses its last result twice takes NVIDIA's compiler exponential time.
+// Unrolled, an iteration that uses its last result twice takes NVIDIA's compiler exponential time.
 // expect: occurs 3 % 8 == 4 && clrw_zero())
 // expect: occurs 3 if (clrw_zero())
 __kernel void forks(__global const uchar *in, int n, __global uint *out)

@@ -1,4 +1,4 @@
-// Two streams reach their 16-byte boundaries on different turns.
+// Two streams reach their 16-byte boundaries on different iterations.
 // flags: --assume-padded
 // expect: loads <= 0.1
 __kernel void k(__global const uchar *a, __global const uchar *b, uint n, uint skew,

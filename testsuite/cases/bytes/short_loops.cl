@@ -1,4 +1,4 @@
-// A loop too short to widen runs a number of turns that is computed in advance. That must be exact,
+// A loop too short to widen runs a number of iterations that is computed in advance. That must be exact,
 // and the test that ends the loop must still have its effects.
 // expect: occurs 4 & 2) {
 __kernel void counted(__global const uchar *in, int n, __global uint *out)

@@ -1,4 +1,4 @@
-// A turn that would go below an array's start is one that no host asks for, so it is no fault.
+// An iteration that would go below an array's start is one that no host asks for, so it is no fault.
 // expect: clean
 __kernel void growing_rows(__global const float *src, __global float *dst, int n)
 {

@@ -5,8 +5,8 @@ typedef struct {
     Copier *copier;
     bool is_incoming;
     bool is_fixed;     // it runs at least once
-    const char *count; // of turns
-    const char *row;   // the turn's number, from 0
+    const char *count; // of iterations
+    const char *row;   // the iteration's number, from 0
     const char *width; // if not NULL, a variable that holds a row's length
 } Rows;
 

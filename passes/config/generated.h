@@ -1,0 +1,15 @@
+// Recognises the code that an earlier rewrite wrote, by the marker that opens each fast path.
+#ifndef PASSES_CONFIG_GENERATED_H
+#define PASSES_CONFIG_GENERATED_H
+
+#include "passes/front/unit.h"
+
+// Every fast path stands under `#if` and a name that starts with this.
+#define SWITCH_PREFIX "CLREWRITE_ON_"
+
+// Whether this is a branch of such a conditional.
+bool directive_is_generated(const Directive *directive);
+// Whether `span` holds such a fast path that mentions `word`; any, if that is NULL.
+bool span_has_generated(Span span, const char *word);
+
+#endif

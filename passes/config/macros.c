@@ -1,0 +1,281 @@
+#include "passes/config/macros.h"
+
+#include <string.h>
+
+typedef struct {
+    Unit *unit;
+    GHashTable *events; // name -> GPtrArray of MacroEvent
+    GPtrArray *names;
+    GHashTable *times;     // Directive -> when it is met; Source -> when it ends
+    GHashTable *includers; // Source -> Directive or NULL
+    GHashTable *reread;    // a set of Source
+    GPtrArray *packing;    // of Directive
+    int clock;
+} History;
+
+static const char *word(const Directive *directive, guint index)
+{
+    return index < directive->words->len ? ((const Token *)directive->words->pdata[index])->text
+                                         : "";
+}
+
+static MacroEvent *add_event(History *history, const char *name, bool is_definition)
+{
+    Arena *arena = history->unit->arena;
+    MacroEvent *event = ARENA_NEW(arena, MacroEvent);
+    *event = (MacroEvent){.name = name,
+                          .time = history->clock,
+                          .is_active = true,
+                          .is_definition = is_definition,
+                          .body = arena_list(arena),
+                          .text = ""};
+    if (!g_hash_table_contains(history->events, name)) {
+        g_hash_table_insert(history->events, (void *)name, arena_list(arena));
+        g_ptr_array_add(history->names, (void *)name);
+    }
+    g_ptr_array_add(g_hash_table_lookup(history->events, name), event);
+    return event;
+}
+
+// Names, numbers and ##: the only tokens of a command-line macro that matter here.
+static GPtrArray *split_tokens(Arena *arena, const char *text, const char *pattern)
+{
+    GPtrArray *tokens = arena_list(arena);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL))
+        g_ptr_array_add(tokens, arena_own(arena, g_match_info_fetch(match, 0), g_free));
+    return tokens;
+}
+
+static void add_option(History *history, const char *option)
+{
+    Arena *arena = history->unit->arena;
+    const char *name = option + 1, *equals = strchr(name, '=');
+    size_t length = strcspn(name, "(=");
+    MacroEvent *event = add_event(history, arena_text(arena, name, length), option[0] == 'D');
+    if (name[length] == '(')
+        event->parameters = split_tokens(
+            arena, arena_text(arena, name + length, strcspn(name + length, ")")), "\\w+|\\.\\.\\.");
+    event->text = equals ? equals + 1 : "1";
+    event->body = split_tokens(arena, event->text, "\\d(?:[eEpP][+-]|[\\w.])*|\\w+|##|\\S");
+}
+
+static void add_directive(History *history, Directive *directive)
+{
+    Arena *arena = history->unit->arena;
+    MacroEvent *event = add_event(history, word(directive, 0), directive->kind == DIRECTIVE_DEFINE);
+    event->directive = directive;
+    event->is_active = directive->is_active;
+    const Token *const *words = (const Token *const *)directive->words->pdata;
+    guint next = 1, count = directive->words->len;
+    if (count > 1 && token_is(words[1], "(") && words[1]->begin == words[0]->end) {
+        event->parameters = arena_list(arena);
+        for (next = 2; next < count && !token_is(words[next], ")"); next++)
+            if (!token_is(words[next], ","))
+                g_ptr_array_add(event->parameters, (void *)words[next]->text);
+        next = MIN(next + 1, count);
+    }
+    GString *text = g_string_new(NULL);
+    for (; next < count; next++) {
+        if (text->len && words[next]->begin > words[next - 1]->end)
+            g_string_append_c(text, ' ');
+        g_string_append(text, words[next]->text);
+        g_ptr_array_add(event->body, (void *)words[next]->text);
+    }
+    event->text = arena_own(arena, g_string_free(text, FALSE), g_free);
+}
+
+static bool is_read_once(Source *source)
+{
+    FOR_EACH (const Directive, directive, source_directives(source)) {
+        if (branch_is_include_guard(directive) ||
+            (directive->kind == DIRECTIVE_PRAGMA && g_str_equal(word(directive, 0), "once")))
+            return true;
+    }
+    return false;
+}
+
+static bool may_pack(const Directive *directive)
+{
+    if (directive->kind != DIRECTIVE_DEFINE)
+        return directive->kind == DIRECTIVE_PRAGMA && g_str_equal(word(directive, 0), "pack");
+    FOR_EACH (const Token, token, directive->words) {
+        if (token_is(token, "_Pragma") &&
+            g_str_has_prefix(word(directive, token_index + 2), "\"pack"))
+            return true;
+    }
+    return false;
+}
+
+static void add_source(History *history, Source *source, Directive *includer)
+{
+    if (g_hash_table_contains(history->includers, source)) {
+        if (!is_read_once(source))
+            g_hash_table_add(history->reread, source);
+        return;
+    }
+    g_hash_table_insert(history->includers, source, includer);
+    FOR_EACH (Directive, directive, source_directives(source)) {
+        g_hash_table_insert(history->times, directive, GINT_TO_POINTER(++history->clock));
+        if ((directive->kind == DIRECTIVE_DEFINE || directive->kind == DIRECTIVE_UNDEF) &&
+            directive->words->len)
+            add_directive(history, directive);
+        if (may_pack(directive))
+            g_ptr_array_add(history->packing, directive);
+        if (directive->included)
+            add_source(history, directive->included, directive);
+    }
+    g_hash_table_insert(history->times, source, GINT_TO_POINTER(++history->clock));
+}
+
+static History *history_of(Unit *unit)
+{
+    static const char key;
+    History *history = g_hash_table_lookup(unit_cache(unit, &key), unit);
+    if (history)
+        return history;
+    Arena *arena = unit->arena;
+    history = ARENA_NEW(arena, History);
+    *history = (History){unit,
+                         arena_string_map(arena),
+                         arena_list(arena),
+                         arena_pointer_map(arena),
+                         arena_pointer_map(arena),
+                         arena_pointer_map(arena),
+                         arena_list(arena),
+                         0};
+    g_hash_table_insert(unit_cache(unit, &key), unit, history);
+    FOR_EACH (const char, option, unit->macros)
+        add_option(history, option);
+    FOR_EACH (Source, prelude, unit->preludes)
+        add_source(history, prelude, NULL);
+    add_source(history, unit->main, NULL);
+    return history;
+}
+
+// The time of the next directive: what comes earlier has a smaller one.
+int macros_time(Source *source, unsigned offset)
+{
+    History *history = history_of(source->unit);
+    unsigned index = source_directive_index(source, offset);
+    void *next = index < source->directives->len ? source->directives->pdata[index] : source;
+    return GPOINTER_TO_INT(g_hash_table_lookup(history->times, next));
+}
+
+GPtrArray *macro_events(Unit *unit, const char *name)
+{
+    return g_hash_table_lookup(history_of(unit)->events, name);
+}
+
+GPtrArray *macro_names(Unit *unit)
+{
+    return history_of(unit)->names;
+}
+
+GPtrArray *packing_directives(Unit *unit)
+{
+    return history_of(unit)->packing;
+}
+
+const MacroEvent *macro_state(Unit *unit, const char *name, int time)
+{
+    GPtrArray *events = macro_events(unit, name);
+    for (guint i = events ? events->len : 0; i-- > 0;) {
+        const MacroEvent *event = events->pdata[i];
+        if (event->is_active && event->time < time)
+            return event;
+    }
+    return NULL;
+}
+
+// The NAME of `#ifndef NAME`, `#if !defined(NAME)` or `#if !defined NAME`; or NULL.
+static const char *undefined_name(const Directive *branch)
+{
+    if (g_str_equal(branch->keyword, "ifndef"))
+        return word(branch, 0);
+    guint count = branch->words->len;
+    bool is_test = branch->kind == DIRECTIVE_IF && g_str_equal(word(branch, 0), "!") &&
+                   g_str_equal(word(branch, 1), "defined") && (count == 3 || count == 5);
+    return is_test ? word(branch, count == 3 ? 2 : 3) : NULL;
+}
+
+bool macro_is_parameter(const MacroEvent *event)
+{
+    if (!event->directive)
+        return true;
+    const Directive *branch = event->directive->parent;
+    return branch && event->is_definition && g_strcmp0(undefined_name(branch), event->name) == 0;
+}
+
+bool macro_is_number(const MacroEvent *event)
+{
+    return event->is_definition && !event->parameters && event->body->len == 1 &&
+           g_ascii_isdigit(event->text[0]);
+}
+
+bool branch_is_include_guard(const Directive *branch)
+{
+    Source *source = branch->span.source;
+    const char *name = undefined_name(branch);
+    if (name && g_strstr_len(source->text + branch->span.begin,
+                             branch->span.end - branch->span.begin, INLINED_GUARD_MARK))
+        return true;
+    if (!name || branch->parent || !branch->next || branch->next->kind != DIRECTIVE_ENDIF)
+        return false;
+    // `#define NAME` follows at once, and no code lies outside.
+    const Directive *next =
+        source->directives->pdata[source_directive_index(source, branch->span.end)];
+    bool is_marker =
+        next->words->len == 1 || (next->words->len == 2 && g_str_equal(word(next, 1), "1"));
+    return next->kind == DIRECTIVE_DEFINE && g_str_equal(word(next, 0), name) && is_marker &&
+           branch->next == source->directives->pdata[source->directives->len - 1] &&
+           !source_code_before(source, branch->span.begin) &&
+           !source_code_after(source, branch->next->span.end);
+}
+
+const Directive *source_includer(Source *source)
+{
+    return g_hash_table_lookup(history_of(source->unit)->includers, source);
+}
+
+bool source_is_reread(Source *source)
+{
+    return g_hash_table_contains(history_of(source->unit)->reread, source);
+}
+
+bool macro_reaches(Unit *unit, const char *name, bool (*test)(const MacroEvent *, void *),
+                   void *data)
+{
+    if (!macro_events(unit, name))
+        return false;
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_ptr_array_add(names, (void *)name);
+    FOR_EACH (char, each, names) {
+        GPtrArray *events = macro_events(unit, each);
+        if (!events || !g_hash_table_add(seen, each))
+            continue;
+        FOR_EACH (const MacroEvent, event, events) {
+            if (test(event, data))
+                return true;
+            g_ptr_array_extend(names, event->body, NULL, NULL);
+        }
+    }
+    return false;
+}
+
+static bool is_conditional(const MacroEvent *event, void *data)
+{
+    (void)data;
+    if (!event->directive)
+        return true;
+    const Directive *branch = event->directive->parent;
+    return branch && (branch->parent || !branch_is_include_guard(branch));
+}
+
+bool macro_may_change(Unit *unit, const char *name)
+{
+    return macro_reaches(unit, name, is_conditional, NULL);
+}

@@ -1,0 +1,62 @@
+// The iterations of a loop that is too short to widen. It would pay for the test of its length, and
+// gain nothing. So it runs in a form that is cheaper than the compiler's own: where that finishes
+// with a loop of single iterations, this has straight code.
+#include "passes/analysis/estimates.h"
+#include "passes/loops/wide_loop.h"
+
+enum {
+    ITERATIONS_AT_ONCE = 4,
+    LIGHT_ITERATION = 200, // in nodes: beside more, one test does not show
+};
+
+static bool is_constant(const Linear *value)
+{
+    for (int i = 0; i < value->count; i++) {
+        const Atom *atom = value->terms[i].atom;
+        int64_t likely;
+        if (!atom->has_likely &&
+            !(atom->kind == ATOM_VARIABLE && variable_likely_value(atom->decl, &likely)))
+            return false;
+    }
+    return true;
+}
+
+static bool pays(const WideLoop *loop, const Linear *gap)
+{
+    const Trace *trace = loop->path->plan->trace;
+    // Wider iterations hide the test, and lose when branches keep their loads from overlapping.
+    return widest_stride(loop->path->plan) == 1 && !trace->uncounted &&
+           trace->cost <= LIGHT_ITERATION && !is_constant(gap) &&
+           !loop_indexes_private_array(loop->node);
+}
+
+bool add_short(WideLoop *loop, Pace pace)
+{
+    FastPath *path = loop->path;
+    Lines *lines = &loop->lines;
+    const Trace *trace = path->plan->trace;
+    const Linear *gap = limit_gap(path, trace->limits->pdata[0]);
+    if (!gap || !gap_counts_iterations(trace) || !pays(loop, gap))
+        return false;
+    // Lengths that neither this nor the fast path takes would split a warp three ways. Where all
+    // have one length, the test can be shorter.
+    Estimate estimate = linear_estimate(gap);
+    if (estimate.has_stride && !estimate.stride)
+        pace.least_unaligned = pace.least;
+    GPtrArray *tests = arena_list(path->arena);
+    g_ptr_array_extend(tests, loop->macro_tests, NULL, NULL);
+    if (!add_shortness_tests(path, tests, pace))
+        return false;
+    lines_add_tests(lines, "if (", tests, ") {");
+    lines_add(lines, "#pragma unroll 1\nfor (; %s >= %d; %s -= %d) {", path->count,
+              ITERATIONS_AT_ONCE, path->count, ITERATIONS_AT_ONCE);
+    add_iterations(loop, ITERATIONS_AT_ONCE, NULL);
+    lines_add(lines, "}");
+    for (int iterations = ITERATIONS_AT_ONCE / 2; iterations > 0; iterations /= 2) {
+        lines_add(lines, "if (%s & %d) {", path->count, iterations);
+        add_iterations(loop, iterations, NULL);
+        lines_add(lines, "}");
+    }
+    add_condition(loop);
+    return true;
+}
