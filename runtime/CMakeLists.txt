@@ -26,6 +26,7 @@ add_library(runtime STATIC
   launch/argument.c
   launch/bind.c
   launch/file.c
+  launch/other.c
   launch/term.c
   timing/race.c
   timing/statistics.c

@@ -29,6 +29,7 @@ endforeach()
 
 check_suite(runtime runtime/launches.c runtime/main.c LINK runtime)
 shell_test(runtime/inference.sh)
+shell_test(runtime/other.sh)
 shell_test(runtime/run.sh)
 shell_test(runtime/timing.sh)
 shell_test(runtime/verdicts.sh)

@@ -15,8 +15,8 @@ typedef enum {
     REQUEST_OPEN,      // unsigned device ->
     REQUEST_BUILD,     // source, options -> unsigned program, kernel names with ';', log
     REQUEST_SIGNATURE, // unsigned program, kernel -> KernelLimits, Parameter[]
-    REQUEST_LOAD,      // kernel, Grid, Argument[], the data of each argument -> LoadTimes
-    REQUEST_RUN,       // RunRequest -> RunReply
+    REQUEST_LOAD,      // Argument[], the data of each argument -> LoadTimes
+    REQUEST_RUN,       // RunRequest, kernel, Grid, unsigned[] of the arguments passed -> RunReply
     REQUEST_READ,      // ReadRequest -> bytes of the results that were kept
     REQUEST_ADDRESSES, // -> guint64[]: where the device put each argument's buffer
     REPLY_DONE,

@@ -266,8 +266,6 @@ static bool ensure_loaded(Runner *runner, const Launch *launch, GError **error)
                     "its buffers take %" G_GUINT64_FORMAT " bytes, more than the device has",
                     launch_bytes(launch));
     g_autoptr(Message) request = message_new(REQUEST_LOAD);
-    message_add_text(request, launch->kernel);
-    MESSAGE_ADD(request, launch->grid);
     message_add(request, launch->arguments, launch->count * sizeof(Argument));
     for (unsigned i = 0; i < launch->count; i++)
         message_add_bytes(request, launch->data[i]);
@@ -304,6 +302,9 @@ bool runner_run(Runner *runner, Program *program, const Launch *launch, RunMode 
     RunRequest run = {program->handle, mode, tolerance};
     g_autoptr(Message) request = message_new(REQUEST_RUN);
     MESSAGE_ADD(request, run);
+    message_add_text(request, launch->kernel);
+    MESSAGE_ADD(request, launch->grid);
+    message_add(request, launch->passed, launch->passed_count * sizeof *launch->passed);
     g_autoptr(Message) answer = process_call(&runner->process, request,
                                              allowed_seconds(runner, program, launch, mode), error);
     if (answer)

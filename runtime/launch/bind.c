@@ -2,6 +2,7 @@
 
 #include "runtime/launch/argument.h"
 #include "runtime/launch/fill.h"
+#include "runtime/launch/other.h"
 
 #include <math.h>
 #include <string.h>
@@ -9,8 +10,14 @@
 // Keys refer to each other in any order, so each is bound when it is first needed.
 typedef enum { KEY_UNBOUND, KEY_BINDING, KEY_BOUND } KeyState;
 
-static const char *const grid_keys[] = {"global", "local", "global.offset", NULL};
-enum { GRID_GLOBAL, GRID_LOCAL, GRID_OFFSET, GRID_KEYS };
+static const char *const grid_keys[] = {"global",
+                                        "local",
+                                        "global.offset",
+                                        OTHER_PREFIX "global",
+                                        OTHER_PREFIX "local",
+                                        OTHER_PREFIX "global.offset",
+                                        NULL};
+enum { GRID_GLOBAL, GRID_LOCAL, GRID_OFFSET, GRID_OTHER, GRID_KEYS = 2 * GRID_OTHER };
 
 typedef struct {
     Scope scope; // first, so that look_up can find the rest
@@ -20,6 +27,7 @@ typedef struct {
     char *folder;
     KeyState *states; // the grid's keys, then the parameters
     unsigned lengths[GRID_KEYS];
+    size_t sizes[GRID_KEYS][MAX_DIMENSIONS];
     bool blamed; // the innermost key has put its place in the error
 } Binding;
 
@@ -38,28 +46,25 @@ const char *spec_kernel(const LaunchSpec *spec, const char *const *kernels, GErr
 
 static bool bind_sizes(Binding *binding, unsigned key, const Term *term, GError **error)
 {
-    Grid *grid = &binding->launch->grid;
-    size_t *sizes = key == GRID_GLOBAL  ? grid->global
-                    : key == GRID_LOCAL ? grid->local
-                                        : grid->offset;
+    size_t *sizes = binding->sizes[key];
+    bool is_offset = key % GRID_OTHER == GRID_OFFSET;
     binding->lengths[key] = term_length(term);
     if (term_length(term) > MAX_DIMENSIONS)
         return BAD_INPUT(error, "expected one to three sizes");
     Number total = 1;
     for (unsigned d = 0; d < term_length(term); d++) {
-        if (!evaluate_count(term_item(term, d), &binding->scope, key != GRID_OFFSET, &sizes[d],
-                            error))
+        if (!evaluate_count(term_item(term, d), &binding->scope, !is_offset, &sizes[d], error))
             return false;
         total *= (Number)sizes[d];
     }
-    return key == GRID_OFFSET || total <= LAUNCH_ITEMS_LIMIT ||
+    return is_offset || total <= LAUNCH_ITEMS_LIMIT ||
            BAD_INPUT(error, "%.0Lf work-items are past the limit of 2^40", total);
 }
 
 static bool bind_setting(Binding *binding, unsigned key, const Setting *setting, GError **error)
 {
     if (!setting)
-        return key == GRID_LOCAL || key == GRID_OFFSET || BAD_INPUT(error, "is missing");
+        return (key > GRID_GLOBAL && key < GRID_KEYS) || BAD_INPUT(error, "is missing");
     g_autoptr(Term) term = term_parse(setting->value, error);
     if (!term)
         return false;
@@ -98,23 +103,43 @@ static bool bind_key(Binding *binding, unsigned key, GError **error)
     return true;
 }
 
-static bool look_up_total(Binding *binding, unsigned key, Value *value, GError **error)
+// The second version's key if it is set, else the original's.
+static unsigned key_in_force(const Binding *binding, unsigned key)
 {
-    const Grid *grid = &binding->launch->grid;
+    return key < GRID_OTHER || spec_find(binding->spec, grid_keys[key]) ? key : key - GRID_OTHER;
+}
+
+// An axis past the last stands for the product of all.
+static bool look_up_size(Binding *binding, unsigned key, unsigned axis, Value *value,
+                         GError **error)
+{
+    key = key_in_force(binding, key);
     if (!bind_key(binding, key, error))
         return false;
-    const size_t *sizes = key == GRID_GLOBAL ? grid->global : grid->local;
-    *value = (Value){(Number)sizes_product(sizes, MAX_DIMENSIONS), false};
+    const size_t *sizes = binding->sizes[key];
+    *value = (Value){(Number)(axis < MAX_DIMENSIONS ? MAX(sizes[axis], 1)
+                                                    : sizes_product(sizes, MAX_DIMENSIONS)),
+                     false};
     return true;
 }
 
 static bool look_up(Scope *scope, const char *name, Value *value, GError **error)
 {
     Binding *binding = (Binding *)scope;
-    for (unsigned key = GRID_GLOBAL; key <= GRID_LOCAL; key++)
-        if (strcmp(name, grid_keys[key]) == 0)
-            return look_up_total(binding, key, value, error);
+    static const char *const axes[] = {".x", ".y", ".z", ""};
+    for (unsigned key = 0; key < GRID_KEYS; key++)
+        for (unsigned axis = 0; key % GRID_OTHER != GRID_OFFSET && axis <= MAX_DIMENSIONS; axis++)
+            if (g_str_has_prefix(name, grid_keys[key]) &&
+                g_str_equal(name + strlen(grid_keys[key]), axes[axis]))
+                return look_up_size(binding, key, axis, value, error);
     int index = signature_find(binding->signature, name);
+    g_autofree char *knob_key = g_strconcat(KNOB_PREFIX, name, NULL);
+    const Setting *knob =
+        spec_find(binding->spec, g_str_has_prefix(name, KNOB_PREFIX) ? name : knob_key);
+    if (knob) {
+        g_autoptr(Term) term = term_parse(knob->value, error);
+        return term && term_evaluate(term, scope, value, error);
+    }
     if (index < 0) {
         *value = (Value){strcmp(name, "inf") == 0 ? INFINITY : NAN, true};
         return strcmp(name, "inf") == 0 || strcmp(name, "nan") == 0 ||
@@ -132,8 +157,11 @@ static bool look_up(Scope *scope, const char *name, Value *value, GError **error
     return true;
 }
 
-static bool check_keys(const LaunchSpec *spec, const Signature *signature, GError **error)
+static bool check_keys(const LaunchSpec *spec, const Signature *signature, bool has_second,
+                       GError **error)
 {
+    static const char *const kernel_keys[] = {"kernel", "kernel.options", OTHER_PREFIX "kernel",
+                                              OTHER_PREFIX "kernel.options", NULL};
     for (unsigned i = 0; i < spec->settings->len; i++) {
         const char *key = g_array_index(spec->settings, Setting, i).key;
         int index = signature_find(signature, key);
@@ -141,9 +169,13 @@ static bool check_keys(const LaunchSpec *spec, const Signature *signature, GErro
             spec_find(spec, signature->parameters[index].name))
             return BAD_INPUT(error, "already set as '%s'", signature->parameters[index].name) ||
                    spec_blame(spec, key, error);
-        if (g_strv_contains(grid_keys, key) || strcmp(key, "kernel") == 0 ||
-            strcmp(key, "kernel.options") == 0 || index >= 0)
+        if (g_strv_contains(grid_keys, key) || g_strv_contains(kernel_keys, key) || index >= 0 ||
+            g_str_has_prefix(key, KNOB_PREFIX) ||
+            (!has_second && g_str_has_prefix(key, OTHER_PREFIX)))
             continue;
+        if (g_str_has_prefix(key, OTHER_PREFIX))
+            return BAD_INPUT(error, "not a parameter of the second version") ||
+                   spec_blame(spec, key, error);
         g_autoptr(GString) known = g_string_new(NULL);
         for (unsigned p = 0; p < signature->count; p++)
             g_string_append_printf(known, "%s%s", p ? ", " : "", signature->parameters[p].name);
@@ -153,30 +185,46 @@ static bool check_keys(const LaunchSpec *spec, const Signature *signature, GErro
     return true;
 }
 
-static bool check_grid(const Binding *binding, GError **error)
+// `first` is GRID_GLOBAL or GRID_OTHER.
+static bool lay_out_grid(const Binding *binding, unsigned first, const size_t *required, Grid *grid,
+                         GError **error)
 {
-    Grid *grid = &binding->launch->grid;
-    grid->dimensions = binding->lengths[GRID_GLOBAL];
-    for (unsigned key = GRID_LOCAL; key < GRID_KEYS; key++)
+    unsigned global = key_in_force(binding, first);
+    unsigned local = key_in_force(binding, first + GRID_LOCAL);
+    size_t *const parts[] = {grid->global, grid->local, grid->offset};
+    grid->dimensions = binding->lengths[global];
+    for (unsigned part = GRID_GLOBAL; part < GRID_OTHER; part++) {
+        unsigned key = key_in_force(binding, first + part);
+        memcpy(parts[part], binding->sizes[key], sizeof binding->sizes[key]);
         if (binding->lengths[key] && binding->lengths[key] != grid->dimensions)
-            return BAD_INPUT(error, "has %u sizes, but global has %u", binding->lengths[key],
-                             grid->dimensions) ||
+            return BAD_INPUT(error, "has %u sizes, but %s has %u", binding->lengths[key],
+                             grid_keys[global], grid->dimensions) ||
                    spec_blame(binding->spec, grid_keys[key], error);
-    const size_t *required = binding->signature->limits.required_local;
+    }
     for (unsigned d = 0; d < grid->dimensions; d++) {
-        if (!grid->local[d])
+        if (!grid->local[d] || (required[d] && local < first))
             grid->local[d] = required[d];
         if (required[d] && grid->local[d] != required[d])
             return BAD_INPUT(error, "the kernel requires %zu, %zu, %zu", required[0], required[1],
                              required[2]) ||
-                   spec_blame(binding->spec, "local", error);
+                   spec_blame(binding->spec, grid_keys[local], error);
         if (grid->local[d] && grid->global[d] % grid->local[d])
             return BAD_INPUT(error, "the group size %zu does not divide the global size %zu",
                              grid->local[d], grid->global[d]) ||
-                   spec_blame(binding->spec, binding->lengths[GRID_LOCAL] ? "local" : "global",
+                   spec_blame(binding->spec,
+                              grid_keys[binding->lengths[local] && local > global ? local : global],
                               error);
     }
     return true;
+}
+
+// Where the choice was the driver's, both versions get the group that the second one requires.
+static void adopt_group(Grid *grid, const size_t *required)
+{
+    for (unsigned d = 0; d < grid->dimensions; d++)
+        if (grid->local[d] || !required[d] || grid->global[d] % required[d])
+            return;
+    memcpy(grid->local, required, grid->dimensions * sizeof *required);
 }
 
 static bool settle_buffer(Launch *launch, Argument *argument, bool padded, GError **error)
@@ -216,22 +264,41 @@ static bool bind_all(Binding *binding, BindOptions options, GError **error)
             !settle_buffer(launch, argument, options.padded, error))
             return spec_blame(binding->spec, key_name(binding, GRID_KEYS + i), error);
     }
-    return check_grid(binding, error);
+    return true;
 }
 
 Launch *launch_bind(const LaunchSpec *spec, const Signature *signature, BindOptions options,
                     GError **error)
 {
-    g_autoptr(Launch) launch = launch_new(signature->count);
+    g_auto(Pairing) pairing = pair_parameters(spec, signature, options.second);
+    const Signature *all = &pairing.all;
+    g_autoptr(Launch) launch = launch_new(all->count);
+    launch->passed_count = signature->count;
     launch->name = g_strdup(spec->name);
     launch->kernel = g_strdup(signature->kernel);
     launch->options = spec_options(spec, error);
     g_autofree char *absolute = g_canonicalize_filename(spec->path ? spec->path : "inferred", NULL);
     g_autofree char *folder = g_path_get_dirname(absolute);
-    g_autofree KeyState *states = g_new0(KeyState, GRID_KEYS + signature->count);
-    Binding binding = {{look_up, 0}, spec, signature, launch, folder, states, {0}, false};
-    if (!launch->options || !check_keys(spec, signature, error) ||
-        !bind_all(&binding, options, error))
+    g_autofree KeyState *states = g_new0(KeyState, GRID_KEYS + all->count);
+    Binding binding = {.scope = {look_up, 0},
+                       .spec = spec,
+                       .signature = all,
+                       .launch = launch,
+                       .folder = folder,
+                       .states = states};
+    if (!launch->options || !check_keys(spec, all, options.second, error) ||
+        !bind_all(&binding, options, error) ||
+        !lay_out_grid(&binding, GRID_GLOBAL, signature->limits.required_local, &launch->grid,
+                      error))
         return NULL;
-    return g_steal_pointer(&launch);
+    if (options.second && !pairing.passed)
+        adopt_group(&launch->grid, options.second->limits.required_local);
+    if (!options.second || !pairing.passed)
+        return g_steal_pointer(&launch);
+    launch_add_other(launch, &pairing, options.second);
+    launch->other->options = spec_other_options(spec, error);
+    bool is_bound = launch->other->options &&
+                    lay_out_grid(&binding, GRID_OTHER, options.second->limits.required_local,
+                                 &launch->other->grid, error);
+    return is_bound ? g_steal_pointer(&launch) : NULL;
 }

@@ -7,7 +7,8 @@
 
 typedef struct {
     guint64 seed;
-    bool padded; // round each buffer up to PADDING_BYTES
+    bool padded;             // round each buffer up to PADDING_BYTES
+    const Signature *second; // of the second version's kernel; without it, other.KEY is ignored
 } BindOptions;
 
 // The kernel that the launch names, or the only one. Points into `kernels`.

@@ -142,6 +142,28 @@ char *number_format(NumberType type, Number value)
     return g_strdup(g_ascii_formatd(text, sizeof text, format, (double)value));
 }
 
+char *number_spell(NumberType type, Number value)
+{
+    guint64 wanted = 0;
+    guint64 found = 0;
+    number_store(type, value, &wanted);
+    value = number_load(type, &wanted);
+    if (!number_is_real(type) || !isfinite(value))
+        return isnan(value) ? g_strdup("nan") : number_format(type, value);
+    char text[G_ASCII_DTOSTR_BUF_SIZE] = "";
+    int whole_digits = fabsl(value) >= 1 && fabsl(value) < 1e9 ? (int)log10l(fabsl(value)) + 1 : 1;
+    for (int digits = whole_digits; digits <= numbers[NUMBER_DOUBLE].digits; digits++) {
+        char format[16];
+        g_snprintf(format, sizeof format, "%%.%dg", digits);
+        number_store(
+            type, g_ascii_strtod(g_ascii_formatd(text, sizeof text, format, (double)value), NULL),
+            &found);
+        if (found == wanted)
+            break;
+    }
+    return g_strconcat(text, strpbrk(text, ".e") ? "" : ".0", NULL);
+}
+
 ElementType element_vector(NumberType number, unsigned lanes)
 {
     return (ElementType){number, lanes, numbers[number].size * (lanes == 3 ? 4 : lanes), false};

@@ -44,6 +44,8 @@ guint64 number_load_bits(NumberType type, const void *bytes);
 void number_store_bits(NumberType type, guint64 bits, void *bytes);
 // With enough digits to tell any two values of the type apart.
 char *number_format(NumberType type, Number value);
+// As a person would write it: the fewest digits that give this very value, and "1.0" for a float.
+char *number_spell(NumberType type, Number value);
 
 ElementType element_vector(NumberType number, unsigned lanes);
 ElementType element_struct(size_t size);

@@ -18,6 +18,7 @@ static void clear_setting(gpointer data)
     Setting *setting = data;
     g_ref_string_release(setting->key);
     g_ref_string_release(setting->value);
+    g_clear_pointer(&setting->choices, g_ptr_array_unref);
 }
 
 LaunchSpec *spec_new(const char *section)
@@ -64,8 +65,23 @@ const Setting *spec_find(const LaunchSpec *spec, const char *key)
 
 static void add_setting(LaunchSpec *spec, const char *key, const char *value, unsigned line)
 {
-    Setting setting = {g_ref_string_new(key), g_ref_string_new(value), line};
+    Setting setting = {g_ref_string_new(key), g_ref_string_new(value), line, NULL};
     g_array_append_val(spec->settings, setting);
+}
+
+LaunchSpec *spec_copy(const LaunchSpec *spec)
+{
+    LaunchSpec *copy = spec_new(spec->section);
+    g_free(copy->name);
+    copy->name = g_strdup(spec->name);
+    copy->path = g_strdup(spec->path);
+    copy->line = spec->line;
+    for (unsigned i = 0; i < spec->settings->len; i++) {
+        const Setting *setting = setting_at(spec, i);
+        add_setting(copy, setting->key, setting->value, setting->line);
+        setting_at(copy, i)->choices = setting->choices ? g_ptr_array_ref(setting->choices) : NULL;
+    }
+    return copy;
 }
 
 void spec_set(LaunchSpec *spec, const char *key, const char *format, ...)
@@ -100,18 +116,51 @@ bool spec_is_for_timing(const LaunchSpec *spec)
            g_str_has_prefix(spec->section, SPEED_SECTION ".");
 }
 
-char **spec_options(const LaunchSpec *spec, GError **error)
+bool spec_has_other_keys(const LaunchSpec *spec)
 {
-    const Setting *setting = spec_find(spec, "kernel.options");
-    if (!setting || !*setting->value)
-        return g_new0(char *, 1);
-    char **words = NULL;
+    for (unsigned i = 0; i < spec->settings->len; i++)
+        if (g_str_has_prefix(setting_at(spec, i)->key, OTHER_PREFIX))
+            return true;
+    return false;
+}
+
+static bool is_knob_at(const LaunchSpec *spec, unsigned index)
+{
+    return g_str_has_prefix(setting_at(spec, index)->key, KNOB_PREFIX);
+}
+
+static char **options_from(const LaunchSpec *spec, const Setting *setting, GError **error)
+{
+    g_auto(GStrv) words = NULL;
     g_autoptr(GError) cause = NULL;
-    if (!g_shell_parse_argv(setting->value, NULL, &words, &cause)) {
+    if (setting && *setting->value && !g_shell_parse_argv(setting->value, NULL, &words, &cause)) {
         g_set_error_literal(error, RUNTIME_ERROR, RUNTIME_ERROR_INPUT, cause->message);
         spec_blame(spec, setting->key, error);
+        return NULL;
     }
-    return words;
+    g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+    if (words)
+        g_strv_builder_addv(options, (const char **)words);
+    for (unsigned i = 0; i < spec->settings->len; i++) {
+        if (!is_knob_at(spec, i))
+            continue;
+        const Setting *knob = setting_at(spec, i);
+        g_autofree char *macro =
+            g_strdup_printf("-D%s=%s", knob->key + strlen(KNOB_PREFIX), knob->value);
+        g_strv_builder_add(options, macro);
+    }
+    return g_strv_builder_end(options);
+}
+
+char **spec_options(const LaunchSpec *spec, GError **error)
+{
+    return options_from(spec, spec_find(spec, "kernel.options"), error);
+}
+
+char **spec_other_options(const LaunchSpec *spec, GError **error)
+{
+    const Setting *own = spec_find(spec, OTHER_PREFIX "kernel.options");
+    return own ? options_from(spec, own, error) : spec_options(spec, error);
 }
 
 char *spec_format(const LaunchSpec *spec)
@@ -212,12 +261,14 @@ static LaunchSpec *combination(const LaunchSpec *section, GPtrArray *choices, si
     GString *name = g_string_new(section->section);
     for (unsigned i = 0; i < choices->len; i++) {
         GPtrArray *values = g_ptr_array_index(choices, i);
-        total /= values->len;
+        bool is_knob = is_knob_at(section, i);
+        unsigned count = is_knob ? 1 : values->len;
+        total /= count;
         Setting setting = {g_ref_string_acquire(setting_at(section, i)->key),
-                           g_ref_string_acquire(values->pdata[number / total % values->len]),
-                           setting_at(section, i)->line};
+                           g_ref_string_acquire(values->pdata[number / total % count]),
+                           setting_at(section, i)->line, is_knob ? g_ptr_array_ref(values) : NULL};
         g_array_append_val(spec->settings, setting);
-        if (values->len > 1)
+        if (count > 1)
             g_string_append_printf(name, " %.80s=%.80s", setting.key, setting.value);
     }
     g_free(spec->name);
@@ -225,6 +276,17 @@ static LaunchSpec *combination(const LaunchSpec *section, GPtrArray *choices, si
     spec->path = g_strdup(section->path);
     spec->line = section->line;
     return spec;
+}
+
+static bool check_knob(const LaunchSpec *section, unsigned index, GPtrArray *values, GError **error)
+{
+    const char *key = setting_at(section, index)->key;
+    if (!is_knob_at(section, index))
+        return true;
+    if (!g_regex_match_simple("^[A-Za-z_]\\w*$", key + strlen(KNOB_PREFIX), G_REGEX_RAW, 0))
+        return BAD_INPUT(error, "a knob is named as a macro is") || spec_blame(section, key, error);
+    return !g_ptr_array_find_with_equal_func(values, "", g_str_equal, NULL) ||
+           BAD_INPUT(error, "a value is empty") || spec_blame(section, key, error);
 }
 
 static bool expand_section(const LaunchSpec *section, GPtrArray *specs, GError **error)
@@ -235,7 +297,9 @@ static bool expand_section(const LaunchSpec *section, GPtrArray *specs, GError *
     for (unsigned i = 0; i < section->settings->len; i++) {
         GPtrArray *values = split_alternatives(setting_at(section, i)->value);
         g_ptr_array_add(choices, values);
-        total *= values->len;
+        total *= is_knob_at(section, i) ? 1 : values->len;
+        if (!check_knob(section, i, values, error))
+            return false;
         if (specs->len + total > LAUNCH_COUNT_LIMIT)
             return BAD_INPUT(error, "a file is limited to %d launches, counting every combination",
                              LAUNCH_COUNT_LIMIT) ||

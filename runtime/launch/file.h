@@ -13,10 +13,15 @@ enum {
 
 // [speed] and [speed.ANYTHING] are for timing.
 #define SPEED_SECTION "speed"
+// other.KEY is the second version's own value for KEY.
+#define OTHER_PREFIX "other."
+// tune.NAME is a knob: a macro, whose alternatives are not spelled out into launches.
+#define KNOB_PREFIX "tune."
 
 typedef struct {
     char *key, *value; // GRefStrings, shared by the combinations
     unsigned line;
+    GPtrArray *choices; // of char *: all of a knob's values; NULL for any other key
 } Setting;
 
 // One launch before it meets its kernel.
@@ -34,6 +39,7 @@ GPtrArray *launch_file_parse(const char *path, const char *text, size_t length, 
 
 GPtrArray *spec_array_new(void);
 LaunchSpec *spec_new(const char *section);
+LaunchSpec *spec_copy(const LaunchSpec *spec);
 void spec_free(LaunchSpec *spec);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LaunchSpec, spec_free)
 
@@ -41,8 +47,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LaunchSpec, spec_free)
 void spec_set(LaunchSpec *spec, const char *key, const char *format, ...) G_GNUC_PRINTF(3, 4);
 const Setting *spec_find(const LaunchSpec *spec, const char *key);
 bool spec_is_for_timing(const LaunchSpec *spec);
-// The words of `kernel.options`.
+bool spec_has_other_keys(const LaunchSpec *spec);
+// The words of `kernel.options`, and a definition for each knob.
 char **spec_options(const LaunchSpec *spec, GError **error);
+// The same, from `other.kernel.options` if that is set.
+char **spec_other_options(const LaunchSpec *spec, GError **error);
 // As a section of a launch file.
 char *spec_format(const LaunchSpec *spec);
 // Puts the file, line and key before an error's message. Always false.

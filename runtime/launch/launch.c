@@ -23,7 +23,7 @@ int signature_find(const Signature *signature, const char *name)
 
 const char *parameter_name_as_written(const char *reported)
 {
-    return g_str_has_prefix(reported, "_cl_") ? reported + strlen("_cl_") : reported;
+    return reported + (g_str_has_prefix(reported, BUILT_IN_PREFIX) ? strlen(BUILT_IN_PREFIX) : 0);
 }
 
 Launch *launch_new(unsigned count)
@@ -34,6 +34,12 @@ Launch *launch_new(unsigned count)
     launch->count = count;
     launch->arguments = g_new0(Argument, count);
     launch->data = g_new0(GBytes *, count);
+    launch->passed_count = count;
+    launch->passed = g_new0(unsigned, count + 1);
+    for (unsigned i = 0; i < count; i++) {
+        launch->passed[i] = i;
+        launch->arguments[i].compared_with = (int)i;
+    }
     return launch;
 }
 
@@ -41,12 +47,22 @@ void launch_free(Launch *launch)
 {
     for (unsigned i = 0; i < launch->count; i++)
         g_bytes_unref(launch->data[i]);
+    g_clear_pointer(&launch->other, launch_free);
+    g_free(launch->passed);
     g_free(launch->data);
     g_free(launch->arguments);
     g_strfreev(launch->options);
     g_free(launch->kernel);
     g_free(launch->name);
     g_free(launch);
+}
+
+bool launch_passes_buffer(const Launch *launch, unsigned owner)
+{
+    for (unsigned i = 0; i < launch->passed_count; i++)
+        if (launch->arguments[launch->passed[i]].owner == owner)
+            return true;
+    return false;
 }
 
 bool parameter_is_buffer(const Parameter *parameter)

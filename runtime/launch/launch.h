@@ -73,6 +73,9 @@ typedef struct {
     size_t size;    // bytes of the value, buffer, image or local memory
     size_t shift;   // bytes from the buffer's start to the pointer
     unsigned owner; // the argument whose buffer this is: itself, unless FILL_SAME
+    // The original's argument whose results this one's must match: itself, unless the versions
+    // have buffers of their own. -1 if only one version has it.
+    int compared_with;
     ImageShape image;
     SamplerMode sampler;
 } Argument;
@@ -83,7 +86,8 @@ typedef struct {
     size_t local[MAX_DIMENSIONS]; // zeros leave the choice to the driver
 } Grid;
 
-typedef struct {
+typedef struct Launch Launch;
+struct Launch {
     guint64 serial; // tells a runner whether it holds this launch's buffers already
     char *name;     // the section, and the alternatives taken
     char *kernel;
@@ -92,18 +96,25 @@ typedef struct {
     unsigned count;
     Argument *arguments;
     GBytes **data; // for each argument; NULL unless FILL_DATA
-} Launch;
+    unsigned passed_count;
+    unsigned *passed; // the argument for each of the kernel's parameters; the original's come first
+    Launch *other;    // on the same buffers, for a second version that needs its own; or NULL
+};
 
 void signature_free(Signature *signature);
 // The index of the parameter, or -1. A parameter also goes by its position, as "arg.0".
 #define POSITION_PREFIX "arg."
 int signature_find(const Signature *signature, const char *name);
-// PoCL puts a prefix on a parameter that is named like a built-in.
+// PoCL puts a prefix on a parameter or kernel that is named like a built-in.
+#define BUILT_IN_PREFIX "_cl_"
 const char *parameter_name_as_written(const char *reported);
 
 Launch *launch_new(unsigned count);
 void launch_free(Launch *launch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launch, launch_free)
+
+// Whether the kernel is given the buffer that this argument owns.
+bool launch_passes_buffer(const Launch *launch, unsigned owner);
 
 bool parameter_is_buffer(const Parameter *parameter);
 bool parameter_is_integer(const Parameter *parameter);

@@ -5,6 +5,7 @@ G_STATIC_ASSERT((int)LEAST_ROUNDS >= (int)LEAST_SAMPLES);
 
 typedef struct {
     Program *program;
+    const Launch *launch;
     double ms[MOST_ROUNDS];
 } Entrant;
 
@@ -25,8 +26,8 @@ static bool run_round(Track *track, const Launch *launch, unsigned round, bool c
         track->current = (turn + round) % track->count;
         Entrant *entrant = &track->entrants[track->current];
         RunReply reply;
-        if (!runner_run(lab_runner(track->lab), entrant->program, launch, RUN_TIME, (Tolerance){0},
-                        &reply, error))
+        if (!runner_run(lab_runner(track->lab), entrant->program, entrant->launch, RUN_TIME,
+                        (Tolerance){0}, &reply, error))
             return false;
         entrant->ms[round] += counts ? reply.kernel_ms : 0;
     }
@@ -56,8 +57,9 @@ bool race(const Lab *lab, const GPtrArray *launches, const Source *const *versio
         const Launch *launch = launches->pdata[l];
         for (*failed = 0; *failed < count; ++*failed) {
             lab_progress(lab, "building version %u of %u", *failed + 1, count);
-            entrants[*failed].program =
-                runner_build(lab_runner(lab), versions[*failed], launch->options, NULL, error);
+            entrants[*failed].launch = lab_launch_for(lab, versions[*failed], launch);
+            entrants[*failed].program = runner_build(
+                lab_runner(lab), versions[*failed], entrants[*failed].launch->options, NULL, error);
             if (!entrants[*failed].program)
                 return false;
         }

@@ -134,10 +134,11 @@ static bool run_version(Work *work, Side *side, const Source *source, BuildSetti
         is_original ? g_strdup("the original")
                     : g_strconcat("the second version", option ? " with " : NULL, option, NULL);
     g_autoptr(GError) error = NULL;
-    Program *program = runner_build(side->runner, source, work->launch->options, option, &error);
+    const Launch *launch = lab_launch_for(work->lab, source, work->launch);
+    Program *program = runner_build(side->runner, source, launch->options, option, &error);
     double start = now_ms();
-    bool ran = program && runner_run(side->runner, program, work->launch, mode,
-                                     work->lab->tolerance, reply, &error);
+    bool ran = program &&
+               runner_run(side->runner, program, launch, mode, work->lab->tolerance, reply, &error);
     if (side == &work->oclgrind && program && !heed_oclgrind(work, who, is_original))
         return false;
     if (ran)
@@ -147,6 +148,8 @@ static bool run_version(Work *work, Side *side, const Source *source, BuildSetti
                  runner_device(side->runner)->name, error->message);
         return false;
     }
+    if (side == &work->device)
+        lab_explain(work->lab, side->runner, source, launch, error);
     g_autofree char *what = failure_text(error);
     if (side == &work->oclgrind && is_limit_of_oclgrind(work, error, is_original, now_ms() - start))
         return beyond_oclgrind(work, g_strdelimit(what, "\n", ' '));

@@ -1,5 +1,7 @@
 #include "runtime/verify/verdict.h"
 
+#include "runtime/launch/other.h"
+
 #include <string.h>
 
 static void kernel_free(gpointer data)
@@ -58,28 +60,15 @@ static void conclude_from(KernelReport *kernel, Verdict verdict, const Trial *tr
     kernel_conclude(kernel, verdict, "%s", trial->reason);
 }
 
-// A pointer's type is the kernel's own business: the host passes a buffer either way.
-static bool same_parameters(const Signature *first, const Signature *second)
-{
-    for (unsigned i = 0; i < MIN(first->count, second->count); i++) {
-        const Parameter *a = &first->parameters[i];
-        const Parameter *b = &second->parameters[i];
-        if (!(parameter_is_buffer(a) && parameter_is_buffer(b)) &&
-            (a->kind != b->kind ||
-             (a->kind == PARAMETER_VALUE && a->element.size != b->element.size)))
-            return false;
-    }
-    return first->count == second->count;
-}
-
-bool verification_admit(Verification *verification, const char *kernel, char *const *options,
-                        bool *admitted, GError **error)
+static bool admit(Verification *verification, const char *kernel, char *const *options,
+                  char *const *second_options, bool *admitted, GError **error)
 {
     Lab *lab = verification->lab;
     KernelReport *report = verification_kernel(verification, kernel);
     g_autoptr(GError) cause = NULL;
     Program *original = lab_build(lab, lab->original, options, error);
-    Program *second = original ? lab_build(lab, verification->plan.second, options, &cause) : NULL;
+    Program *second =
+        original ? lab_build(lab, verification->plan.second, second_options, &cause) : NULL;
     if (failed_with(cause, RUNTIME_ERROR_INPUT))
         g_propagate_error(error, g_steal_pointer(&cause));
     if (!second && !cause)
@@ -94,11 +83,39 @@ bool verification_admit(Verification *verification, const char *kernel, char *co
             wanted ? runner_signature(lab_runner(lab), second, kernel, &cause) : NULL;
         if (!found)
             kernel_conclude(report, VERDICT_INCONCLUSIVE, "%s", cause->message);
-        else if (!same_parameters(wanted, found))
-            kernel_conclude(report, VERDICT_DIFFERENT, "the second version takes other parameters");
+        else if (!signatures_match(wanted, found))
+            kernel_conclude(
+                report, VERDICT_DIFFERENT,
+                "the second version takes other parameters; a launch file can give them values");
     }
     *admitted = report->verdict == VERDICT_EQUIVALENT;
     return true;
+}
+
+bool verification_admit_launch(Verification *verification, const LaunchSpec *spec,
+                               const Launch *launch, bool *admitted, GError **error)
+{
+    if (!launch->other) {
+        g_auto(GStrv) options = verification->lab->second ? spec_other_options(spec, NULL) : NULL;
+        return admit(verification, launch->kernel, launch->options,
+                     options ? options : launch->options, admitted, error);
+    }
+    for (unsigned i = 0; i < launch->passed_count; i++) {
+        const Argument *argument = &launch->arguments[i];
+        if (argument->compared_with < 0 && argument_owns_memory(argument) &&
+            !argument->parameter.is_read_only)
+            lab_note(verification->lab,
+                     "'%s' was not compared: the second version has no such buffer",
+                     argument->parameter.name);
+    }
+    *admitted = verification_kernel(verification, launch->kernel)->verdict == VERDICT_EQUIVALENT;
+    return true;
+}
+
+bool verification_admit(Verification *verification, const char *kernel, char *const *options,
+                        bool *admitted, GError **error)
+{
+    return admit(verification, kernel, options, options, admitted, error);
 }
 
 // A driver's buffer for printf is small, so Oclgrind is the better witness.
@@ -149,8 +166,7 @@ bool verification_run(Verification *verification, const GPtrArray *specs, GError
             const LaunchSpec *spec = g_ptr_array_index(specs, i);
             g_autoptr(Launch) launch = lab_bind(verification->lab, spec, error);
             bool admitted = false;
-            if (!launch || !verification_admit(verification, launch->kernel, launch->options,
-                                               &admitted, error))
+            if (!launch || !verification_admit_launch(verification, spec, launch, &admitted, error))
                 return false;
             if (pass == 0 || !admitted)
                 continue;

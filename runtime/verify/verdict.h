@@ -47,6 +47,9 @@ void kernel_conclude(KernelReport *kernel, Verdict verdict, const char *format, 
 // Fails only on bad input.
 bool verification_admit(Verification *verification, const char *kernel, char *const *options,
                         bool *admitted, GError **error);
+// The same for a launch, which may give the second version its own kernel and parameters.
+bool verification_admit_launch(Verification *verification, const LaunchSpec *spec,
+                               const Launch *launch, bool *admitted, GError **error);
 
 // Runs one launch of an admitted kernel. The kernel keeps the trial.
 const Trial *verification_try(Verification *verification, const LaunchSpec *spec,

@@ -4,8 +4,10 @@
 
 static bool needs_wrapper(const Worker *worker)
 {
-    for (unsigned i = 0; i < worker->launch->count; i++)
-        if (worker->launch->arguments[i].shift && !worker->bindings[i].window)
+    const Launch *launch = worker->launch;
+    for (unsigned i = 0; i < launch->passed_count; i++)
+        if (launch->arguments[launch->passed[i]].shift &&
+            !worker->bindings[launch->passed[i]].window)
             return true;
     return false;
 }
@@ -17,8 +19,8 @@ static char *wrapper_source(const Launch *launch)
     g_autoptr(GString) parameters = g_string_new(NULL);
     g_autoptr(GString) shifts = g_string_new(NULL);
     g_autoptr(GString) call = g_string_new(NULL);
-    for (unsigned i = 0; i < launch->count; i++) {
-        const Parameter *parameter = &launch->arguments[i].parameter;
+    for (unsigned i = 0; i < launch->passed_count; i++) {
+        const Parameter *parameter = &launch->arguments[launch->passed[i]].parameter;
         const char *space = parameter->kind == PARAMETER_CONSTANT ? "__constant" : "__global";
         g_string_append(parameters, i ? ", " : "");
         g_string_append(call, i ? ", " : "");
@@ -47,7 +49,7 @@ static cl_kernel wrapper_for(const Worker *worker, BuiltProgram *program, GError
     if (!g_hash_table_lookup_extended(program->wrappers, name, NULL, &wrapper)) {
         // Calling a kernel that declares __local variables is implementation-defined. This kernel
         // object is new, so no argument adds to its local memory.
-        cl_kernel kernel = clCreateKernel(program->program, name, NULL);
+        cl_kernel kernel = create_kernel(program->program, name, NULL);
         cl_ulong local_bytes = 0;
         clGetKernelWorkGroupInfo(kernel, worker->device, CL_KERNEL_LOCAL_MEM_SIZE,
                                  sizeof local_bytes, &local_bytes, NULL);
@@ -64,13 +66,14 @@ static cl_kernel wrapper_for(const Worker *worker, BuiltProgram *program, GError
 
 static cl_int set_argument(const Worker *worker, cl_kernel kernel, unsigned index)
 {
-    const Argument *argument = &worker->launch->arguments[index];
-    const Binding *binding = &worker->bindings[index];
+    unsigned passed = worker->launch->passed[index];
+    const Argument *argument = &worker->launch->arguments[passed];
+    const Binding *binding = &worker->bindings[passed];
     cl_mem memory = binding->window ? binding->window : worker->bindings[argument->owner].memory;
     switch (argument->parameter.kind) {
     case PARAMETER_VALUE:
         return clSetKernelArg(kernel, index, argument->size,
-                              g_bytes_get_data(worker->launch->data[index], NULL));
+                              g_bytes_get_data(worker->launch->data[passed], NULL));
     case PARAMETER_LOCAL:
         return clSetKernelArg(kernel, index, argument->size, NULL);
     case PARAMETER_SAMPLER:
@@ -84,12 +87,12 @@ static cl_kernel prepare_kernel(const Worker *worker, BuiltProgram *program, GEr
 {
     const Launch *launch = worker->launch;
     bool wrapped = needs_wrapper(worker);
-    cl_kernel kernel = program_kernel(program, launch->kernel, error);
+    cl_kernel kernel = program_kernel(worker, program, launch->kernel, error);
     if (kernel && wrapped)
         kernel = wrapper_for(worker, program, error);
-    for (unsigned i = 0, extra = launch->count; kernel && i < launch->count; i++) {
-        const Argument *argument = &launch->arguments[i];
-        cl_ulong shift = worker->bindings[i].window ? 0 : argument->shift;
+    for (unsigned i = 0, extra = launch->passed_count; kernel && i < launch->passed_count; i++) {
+        const Argument *argument = &launch->arguments[launch->passed[i]];
+        cl_ulong shift = worker->bindings[launch->passed[i]].window ? 0 : argument->shift;
         cl_int status = set_argument(worker, kernel, i);
         if (status == CL_SUCCESS && wrapped && parameter_is_buffer(&argument->parameter))
             status = clSetKernelArg(kernel, extra++, sizeof shift, &shift);
@@ -123,15 +126,26 @@ static bool execute(const Worker *worker, cl_kernel kernel, const Grid *grid, do
     return true;
 }
 
+static void unpack_call(Launch *launch, const Message *request)
+{
+    g_free(launch->kernel);
+    g_free(launch->passed);
+    launch->kernel = g_strdup(message_part(request, 1));
+    launch->grid = MESSAGE_PART(Grid, request, 2);
+    launch->passed_count = (unsigned)(message_part_size(request, 3) / sizeof *launch->passed);
+    launch->passed = g_memdup2(message_part(request, 3), message_part_size(request, 3));
+}
+
 bool serve_run(Worker *worker, const Message *request, Message *reply, GError **error)
 {
     RunRequest run = MESSAGE_PART(RunRequest, request, 0);
     RunReply result = {0};
+    unpack_call(worker->launch, request);
     cl_kernel kernel = prepare_kernel(worker, program_at(worker, run.program), error);
     if (!kernel || (run.mode != RUN_TIME && !restore_memory(worker, error)))
         return false;
     for (unsigned i = 0; i < worker->launch->count; i++)
-        worker->bindings[i].changed = true;
+        worker->bindings[i].changed |= launch_passes_buffer(worker->launch, i);
     if (!execute(worker, kernel, &worker->launch->grid, &result.kernel_ms, error) ||
         (run.mode != RUN_TIME && !collect_memory(worker, &run, &result, error)))
         return false;

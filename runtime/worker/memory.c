@@ -122,13 +122,11 @@ bool restore_memory(Worker *worker, GError **error)
 
 static Launch *unpack_launch(const Message *request)
 {
-    size_t size = message_part_size(request, 2);
+    size_t size = message_part_size(request, 0);
     Launch *launch = launch_new((unsigned)(size / sizeof(Argument)));
-    launch->kernel = g_strdup(message_part(request, 0));
-    launch->grid = MESSAGE_PART(Grid, request, 1);
     for (unsigned i = 0; i < launch->count; i++) {
-        launch->arguments[i] = ((const Argument *)message_part(request, 2))[i];
-        launch->data[i] = g_bytes_ref(g_ptr_array_index(request->parts, 3 + i));
+        launch->arguments[i] = ((const Argument *)message_part(request, 0))[i];
+        launch->data[i] = g_bytes_ref(g_ptr_array_index(request->parts, 1 + i));
     }
     return launch;
 }
@@ -167,9 +165,12 @@ static const guint8 *kept_contents(const Binding *binding)
 static void compare_chunk(const Worker *worker, unsigned index, size_t offset, const guint8 *chunk,
                           size_t size, Tolerance tolerance, Difference *first)
 {
-    Difference found =
-        compare_memory(worker->launch->arguments[index].parameter.element,
-                       kept_contents(&worker->bindings[index]) + offset, chunk, size, tolerance);
+    const Argument *argument = &worker->launch->arguments[index];
+    if (offset >= argument->size)
+        return;
+    Difference found = compare_memory(argument->parameter.element,
+                                      kept_contents(&worker->bindings[index]) + offset, chunk,
+                                      MIN(size, argument->size - offset), tolerance);
     if (first->count == 0) {
         *first = found;
         first->argument = index;
@@ -192,6 +193,9 @@ static bool collect_buffer(const Worker *worker, unsigned index, const RunReques
     g_autofree guint8 *chunk = g_malloc(step);
     if (request->mode == RUN_KEEP)
         g_clear_pointer(&binding->kept, g_free);
+    // The second version's own buffer is an input, unless the original wrote its counterpart.
+    unsigned twin = argument->compared_with < 0 ? index : (unsigned)argument->compared_with;
+    bool was_written = worker->bindings[twin].kept;
     bool changed = false;
     for (size_t offset = 0; offset < argument->size; offset += step) {
         size_t size = MIN(step, argument->size - offset);
@@ -200,9 +204,10 @@ static bool collect_buffer(const Worker *worker, unsigned index, const RunReques
             return false;
         reply->download_ms += now_ms() - start;
         changed = changed || memcmp(chunk, binding->first + offset, size) != 0;
-        if (request->mode == RUN_COMPARE && (changed || binding->kept)) {
-            compare_chunk(worker, index, offset, chunk, size, request->tolerance,
-                          &reply->difference);
+        if (request->mode == RUN_COMPARE) {
+            if (argument->compared_with >= 0 && (was_written || (changed && twin == index)))
+                compare_chunk(worker, twin, offset, chunk, size, request->tolerance,
+                              &reply->difference);
         } else if (changed) {
             if (!binding->kept)
                 binding->kept = memcpy(g_malloc(argument->size), binding->first, offset);
@@ -210,14 +215,15 @@ static bool collect_buffer(const Worker *worker, unsigned index, const RunReques
         }
     }
     binding->changed = changed;
-    reply->wrote = reply->wrote || changed;
+    reply->wrote = reply->wrote || (changed && argument->compared_with >= 0);
     return true;
 }
 
 bool collect_memory(Worker *worker, const RunRequest *request, RunReply *reply, GError **error)
 {
     for (unsigned i = 0; i < worker->launch->count; i++)
-        if (worker->bindings[i].memory && !collect_buffer(worker, i, request, reply, error))
+        if (worker->bindings[i].memory && launch_passes_buffer(worker->launch, i) &&
+            !collect_buffer(worker, i, request, reply, error))
             return false;
     return true;
 }

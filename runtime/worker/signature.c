@@ -136,7 +136,7 @@ static KernelLimits read_limits(const Worker *worker, cl_kernel kernel)
 bool serve_signature(Worker *worker, const Message *request, Message *reply, GError **error)
 {
     BuiltProgram *program = program_at(worker, MESSAGE_PART(unsigned, request, 0));
-    cl_kernel kernel = program_kernel(program, message_part(request, 1), error);
+    cl_kernel kernel = program_kernel(worker, program, message_part(request, 1), error);
     if (!kernel)
         return false;
     cl_uint count = 0;

@@ -9,6 +9,7 @@
 
 typedef struct {
     char *source, *options;
+    char **names; // of its kernels, as they are written
     cl_program program;
     GHashTable *kernels, *wrappers; // cl_kernel by name
 } BuiltProgram;
@@ -46,7 +47,9 @@ bool succeeded(cl_int status, const char *action, GError **error);
 
 // programs.c
 BuiltProgram *program_at(const Worker *worker, unsigned index);
-cl_kernel program_kernel(BuiltProgram *program, const char *name, GError **error);
+cl_kernel create_kernel(cl_program program, const char *name, GError **error);
+cl_kernel program_kernel(const Worker *worker, BuiltProgram *program, const char *name,
+                         GError **error);
 // Builds `addition` after the program's source, or alone if `program` is NULL.
 cl_kernel build_extra_kernel(const Worker *worker, const BuiltProgram *program,
                              const char *addition, const char *name, GError **error);

@@ -46,7 +46,9 @@ static Launch *bind_with(const char *lines, bool padded, GError **error)
     }
     g_autoptr(GPtrArray) specs = launch_file_parse("k.launch", text->str, text->len, error);
     Signature signature = {.kernel = "k", .count = PARAMETERS, .parameters = parameters};
-    return specs ? launch_bind(specs->pdata[0], &signature, (BindOptions){1, padded}, error) : NULL;
+    return specs ? launch_bind(specs->pdata[0], &signature,
+                               (BindOptions){.seed = 1, .padded = padded}, error)
+                 : NULL;
 }
 
 static Launch *bound(const char *lines)

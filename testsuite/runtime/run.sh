@@ -79,3 +79,25 @@ has table 'constant bytes 40 40 40'
 lacks stderr warning
 expect 0 clrewrite resources big.cl --device cpu -DTILE=100000000
 has stderr 'exceeds a limit: local bytes a group: 400000000'
+
+# A kernel may be named like a built-in.
+echo '__kernel void step(__global int *out) { out[0] = 7; }' >step.cl
+printf '[s]\nkernel = step\nglobal = 1\nout = zeros(1)\n' >step.launch
+expect 0 clrewrite run step.cl --device cpu --print out
+has stdout 'out[0] = 7'
+
+# A failure for want of memory says so.
+printf '[s]\nglobal = 256\nlocal = 256\nout = zeros(8)\n' >big.launch
+expect 3 clrewrite run big.cl --device cpu -DTILE=100000000
+has stderr '400000000 bytes of local memory'
+sed 's/own\[50\]/own[500000]/' big.cl >deep.cl
+expect 3 clrewrite run deep.cl --launch big.launch --device cpu -DTILE=1
+has stderr 'bytes of private memory'
+
+# Oclgrind would add up the local memory of kernels whose names start alike.
+for name in k k_left k_right; do
+    echo "__kernel void $name(__global int *out) { __local int t[100000]; t[0] = 7; out[0] = t[0]; }"
+done >alike.cl
+sed 's/step/k/' step.launch >alike.launch
+expect 0 clrewrite run alike.cl --device oclgrind --print out
+has stdout 'out[0] = 7'

@@ -40,8 +40,7 @@ static bool time_launch(Verification *verification, const LaunchSpec *spec, GArr
     Lab *lab = verification->lab;
     g_autoptr(Launch) launch = lab_bind(lab, spec, error);
     bool admitted = false;
-    if (!launch ||
-        !verification_admit(verification, launch->kernel, launch->options, &admitted, error))
+    if (!launch || !verification_admit_launch(verification, spec, launch, &admitted, error))
         return false;
     lab_progress(lab, "%s: verifying [%s]", launch->kernel, spec->name);
     const Trial *trial = admitted ? verification_try(verification, spec, launch) : NULL;

@@ -69,6 +69,7 @@ Status pair_read(Pair *pair, const Workbench *bench, const char *other)
 
 void pair_install(const Pair *pair, Workbench *bench)
 {
+    bench->lab.second = pair->rewrite ? NULL : pair->second;
     if (pair->reference)
         bench->lab.original = pair->reference;
     if (pair->reference && !pair->lasting_fault)

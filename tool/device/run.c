@@ -148,6 +148,7 @@ static Status execute(Workbench *bench, const Launch *launch, const GArray *quer
     fwrite(runner_output(runner)->str, 1, runner_output(runner)->len, stdout);
     fwrite(runner_log(runner)->str, 1, runner_log(runner)->len, stderr);
     if (!ran) {
+        lab_explain(&bench->lab, runner, bench->file, launch, error);
         g_prefix_error(&error, "'%s' in the launch [%s]: ", launch->kernel, launch->name);
         return report_error(error);
     }

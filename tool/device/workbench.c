@@ -101,15 +101,34 @@ static char **joined_options(const char *const *first, char *const *second)
     return g_strv_builder_end(words);
 }
 
+RewriteRequest plain_request(const Source *source, char *const *options, char ***words)
+{
+    *words = joined_options((const char *const *)source->options, options);
+    return (RewriteRequest){.path = source->path,
+                            .text = source->text,
+                            .length = strlen(source->text),
+                            .compiler_options = (const char *const *)*words};
+}
+
 static bool clang_accepts(const Source *source, char *const *options)
 {
-    g_auto(GStrv) words = joined_options((const char *const *)source->options, options);
-    RewriteRequest request = {.path = source->path,
-                              .text = source->text,
-                              .length = strlen(source->text),
-                              .compiler_options = (const char *const *)words};
+    g_auto(GStrv) words = NULL;
+    RewriteRequest request = plain_request(source, options, &words);
     g_autoptr(RewriteResult) result = rewriter_run(&request);
     return result && result->output;
+}
+
+static guint64 declared_private_bytes(const Source *source, const Launch *launch)
+{
+    g_auto(GStrv) words = NULL;
+    RewriteRequest request = plain_request(source, launch->options, &words);
+    g_autoptr(GPtrArray) kernels = rewriter_describe(&request, false);
+    for (unsigned i = 0; kernels && i < kernels->len; i++) {
+        const KernelDescription *kernel = kernels->pdata[i];
+        if (g_str_equal(kernel->name, launch->kernel))
+            return (guint64)kernel->private_bytes;
+    }
+    return 0;
 }
 
 Status workbench_open(Workbench *bench, bool for_timing, bool with_oclgrind)
@@ -117,10 +136,11 @@ Status workbench_open(Workbench *bench, bool for_timing, bool with_oclgrind)
     const Options *options = bench->options;
     Lab *lab = &bench->lab;
     lab->original = bench->file;
-    lab->bind = (BindOptions){(guint64)options->seed, options->assume_padded};
+    lab->bind = (BindOptions){.seed = (guint64)options->seed, .padded = options->assume_padded};
     lab->tolerance = (Tolerance){(guint64)options->ulps, options->tolerance};
     lab->progress = isatty(STDERR_FILENO) ? show_progress : NULL;
     lab->is_valid = clang_accepts;
+    lab->private_bytes = declared_private_bytes;
     RunnerSettings settings = runner_settings(options, for_timing);
     g_autoptr(GError) error = NULL;
     return lab_open(lab, &settings, options->device, with_oclgrind && !options->no_oclgrind, &error)

@@ -29,6 +29,8 @@ RunnerSettings runner_settings(const Options *options, bool for_timing);
 
 // What the options ask of the passes, for this source.
 RewriteRequest source_request(const Options *options, const Source *source);
+// For a parse with the source's options and then these. The caller frees `words`.
+RewriteRequest plain_request(const Source *source, char *const *options, char ***words);
 // The compiler options, and then those of the first launch.
 char **workbench_parse_options(const Workbench *bench);
 // Whether a rewrite without them failed, or found nothing to do.

@@ -2,6 +2,7 @@
 #include "runtime/launch/images.h"
 #include "tool/layer/capture.h"
 
+#include <math.h>
 #include <string.h>
 
 #define PAST_LIMIT "its buffers would pass --capture-limit"
@@ -154,10 +155,17 @@ static void describe_value(GString *value, const Described *parameter)
 {
     const GivenArgument *given = parameter->given;
     ElementType type;
-    if (element_from_name(parameter->type_name, &type) && type.lanes == 1 &&
-        type.size == given->size && !number_is_real(type.number)) {
-        g_autofree char *number = element_format(type, given->value);
-        g_string_append(value, number);
+    bool is_exact = element_from_name(parameter->type_name, &type) && type.size == given->size;
+    g_autoptr(GString) numbers = g_string_new(NULL);
+    for (unsigned lane = 0; is_exact && lane < type.lanes; lane++) {
+        Number number = number_load(type.number,
+                                    (const guint8 *)given->value + lane * number_size(type.number));
+        g_autofree char *text = number_spell(type.number, number);
+        g_string_append_printf(numbers, "%s%s", lane ? ", " : "", text);
+        is_exact = isfinite(number);
+    }
+    if (is_exact) {
+        g_string_append(value, numbers->str);
         return;
     }
     g_string_append(value, "bytes(");
