@@ -27,6 +27,7 @@ foreach(case IN LISTS cases)
   script_test(${name} golden.sh ${CMAKE_CURRENT_SOURCE_DIR}/${case})
 endforeach()
 
+add_subdirectory(analyses)
 check_suite(runtime runtime/launches.c runtime/main.c LINK runtime)
 shell_test(runtime/inference.sh)
 shell_test(runtime/other.sh)

@@ -2,49 +2,9 @@
 
 #include "passes/analysis/effects.h"
 #include "passes/analysis/roots.h"
+#include "passes/values/arithmetic.h"
 
 enum { ALL_BITS = 16, DEPTH_LIMIT = 40, STRIDE_LIMIT = 1 << 24 };
-
-bool fold_operation(Operator op, int64_t left, int64_t right, int64_t *result)
-{
-    if (ABS(left) > INT32_MAX || ABS(right) > INT32_MAX)
-        return false;
-    bool is_natural = left >= 0 && right >= 0;
-    switch (op) {
-    case OP_ADD:
-        *result = left + right;
-        return true;
-    case OP_SUB:
-        *result = left - right;
-        return true;
-    case OP_MUL:
-        *result = left * right;
-        return true;
-    case OP_DIV:
-        *result = right ? left / right : 0;
-        return is_natural && right;
-    case OP_REM:
-        *result = right ? left % right : 0;
-        return is_natural && right;
-    case OP_SHL:
-        *result = is_natural ? left << (right & 31) : 0;
-        return is_natural && right < 32;
-    case OP_SHR:
-        *result = left >> (right & 31);
-        return is_natural && right < 32;
-    case OP_AND:
-        *result = left & right;
-        return is_natural;
-    case OP_OR:
-        *result = left | right;
-        return is_natural;
-    case OP_XOR:
-        *result = left ^ right;
-        return is_natural;
-    default:
-        return false;
-    }
-}
 
 bool variable_likely_value(Decl *variable, int64_t *value)
 {
@@ -65,33 +25,38 @@ bool variable_likely_value(Decl *variable, int64_t *value)
     return linear_is_constant(known, value);
 }
 
-bool node_likely_value(const Node *node, int64_t *value)
+static bool fold_node(const Node *node, int64_t *value)
 {
     int64_t left, right;
-    if (node->type->kind != TYPE_INTEGER)
-        return false;
     switch (node->kind) {
     case NODE_INTEGER:
     case NODE_SIZEOF:
         *value = node->value;
-        return ABS(*value / 2) <= INT32_MAX;
+        return true;
     case NODE_VARIABLE:
         return variable_likely_value(node->decl, value);
     case NODE_PAREN:
     case NODE_LOAD:
     case NODE_CONVERT:
     case NODE_CAST:
-        return node_likely_value(node->kids[0], value);
+        return node_likely_value(node->kids[0], &left) &&
+               (*value = integer_convert(left, node->type), true);
     case NODE_UNARY:
         return node->op == OP_NEGATE && node_likely_value(node->kids[0], &right) &&
-               fold_operation(OP_SUB, 0, right, value);
+               integer_fold(OP_SUB, node->type, 0, right, value);
     case NODE_BINARY:
         return node_likely_value(node->kids[1], &right) &&
                node_likely_value(node->kids[0], &left) &&
-               fold_operation(node->op, left, right, value);
+               integer_fold(node->op, node->kids[0]->type, left, right, value);
     default:
         return false;
     }
+}
+
+bool node_likely_value(const Node *node, int64_t *value)
+{
+    return node->type->kind == TYPE_INTEGER && fold_node(node, value) &&
+           ABS(*value / 2) <= INT32_MAX;
 }
 
 static const Estimate unknown = {0};

@@ -5,8 +5,6 @@
 
 #include "passes/values/linear.h"
 
-// Fails if the result could depend on the operands' type.
-bool fold_operation(Operator op, int64_t left, int64_t right, int64_t *result);
 // The value of a constant expression, seen through variables that are set once.
 bool node_likely_value(const Node *node, int64_t *value);
 bool variable_likely_value(Decl *variable, int64_t *value);

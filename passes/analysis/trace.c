@@ -5,10 +5,9 @@ enum { STEP_LIMIT = 40000, CALL_DEPTH_LIMIT = 6 };
 
 Atom *tracer_atom(Tracer *tracer, AtomKind kind, Decl *decl, const Node *node, const Type *type)
 {
-    Atom *atom = ARENA_NEW(tracer->arena, Atom);
-    *atom =
-        (Atom){.kind = kind, .serial = tracer->serial++, .decl = decl, .node = node, .type = type};
-    type_bounds(type, &atom->low, &atom->high);
+    Atom *atom = atom_new(tracer->arena, kind, type);
+    atom->decl = decl;
+    atom->node = node;
     return atom;
 }
 
@@ -275,6 +274,7 @@ static Tracer tracer_new(Arena *arena)
 {
     Trace *trace = ARENA_NEW(arena, Trace);
     *trace = (Trace){.accesses = arena_list(arena),
+                     .calls = arena_list(arena),
                      .counts = arena_pointer_map(arena),
                      .loops = arena_pointer_map(arena),
                      .limits = arena_list(arena)};

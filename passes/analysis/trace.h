@@ -22,7 +22,14 @@ typedef struct {
     int order; // within an iteration
 } Access;
 
-// A loop goes on while low < high, and their gap shrinks by `step` each iteration.
+// An async copy, with the values of its arguments; any of them may be unknown.
+typedef struct {
+    const Node *node;
+    const Linear **arguments;
+} TracedCall;
+
+// A loop goes on while low < high, and their gap shrinks by `step` each iteration. Where that is
+// not positive, the test holds for good once it holds.
 typedef struct {
     const Node *test;
     const Linear *low, *high;         // at the first test
@@ -46,6 +53,7 @@ typedef struct {
 
 typedef struct {
     GPtrArray *accesses;  // of Access
+    GPtrArray *calls;     // of TracedCall
     GHashTable *counts;   // ATOM_COUNTER -> Count
     GHashTable *loops;    // a set of all the loop Nodes that were traced
     const Node *obstacle; // a label, or what else cannot be traced; the rest is then incomplete
@@ -66,6 +74,10 @@ Trace *trace_loop(Arena *arena, const Node *loop);
 Trace *trace_loop_within_bounds(Arena *arena, const Node *loop);
 Trace *trace_statements(Arena *arena, Node *const *statements, int count);
 
+// Whether the value is the same wherever in the region it is computed.
+bool value_is_steady(const Linear *value);
+// The first limit whose gap shrinks. A loop that has any limits has such a one.
+const Limit *trace_main_limit(const Trace *trace);
 // Whether a loop's gap, given its provisos, is exactly its number of iterations. Otherwise a limit
 // says only how many iterations are certain: in the test after those, its arithmetic may wrap.
 bool gap_counts_iterations(const Trace *trace);

@@ -1,14 +1,22 @@
 // Values that are not sums: atoms for what stays the same, ranges for what does not.
 #include "passes/analysis/tracer.h"
 #include "passes/config/macros.h"
+#include "passes/values/arithmetic.h"
+
+static bool atom_is_steady(const Atom *atom)
+{
+    for (int i = 0; i < atom->factor_count; i++)
+        if (!atom_is_steady(atom->factors[i]))
+            return false;
+    return atom->kind != ATOM_COUNTER && atom->kind != ATOM_RESIDUE &&
+           !(atom->kind == ATOM_VARIABLE && atom->node);
+}
 
 bool value_is_steady(const Linear *value)
 {
-    for (int i = 0; value && i < value->count; i++) {
-        const Atom *atom = value->terms[i].atom;
-        if (atom->kind == ATOM_COUNTER || (atom->kind == ATOM_VARIABLE && atom->node))
+    for (int i = 0; value && i < value->count; i++)
+        if (!atom_is_steady(value->terms[i].atom))
             return false;
-    }
     return linear_is_exact(value);
 }
 
@@ -26,20 +34,34 @@ const Linear *value_pinned(Tracer *tracer, const Linear *value)
     return value;
 }
 
+// A product of steady values is left to be one atom, whose text wraps as the program does.
 static const Linear *product(Tracer *tracer, const Linear *value, const Linear *factor)
 {
-    int64_t scale;
-    // A factor that a host may change is fixed only where the product has to be linear.
-    if (value && !value_is_steady(value))
-        factor = value_pinned(tracer, factor);
-    if (!linear_is_constant(factor, &scale))
+    if (!value || !value_is_steady(factor) || (factor->count && value_is_steady(value)))
         return NULL;
-    return linear_inherit(tracer->arena, linear_scale(tracer->arena, value, scale), factor);
+    // A factor that a host may change is fixed only where that gives a constant stride.
+    const Linear *pinned = value_pinned(tracer, factor);
+    return linear_multiply(tracer->arena, value, pinned ? pinned : factor);
 }
 
-const Linear *value_of_operation(Tracer *tracer, Operator op, const Linear *left,
+// `value % modulus`. Its last 1 is a range, so that nothing takes it for an exact value.
+static const Linear *residue(Tracer *tracer, const Type *type, const Linear *value,
+                             const Linear *modulus)
+{
+    Arena *arena = tracer->arena;
+    Atom *atom = atom_new(arena, ATOM_RESIDUE, type);
+    atom->bound = linear_offset(arena, linear_bare(arena, modulus), -1, -1);
+    atom->low = 0;
+    atom->high = ITERATION_LIMIT;
+    const Linear *result = linear_offset(arena, linear_atom(arena, atom), 0, 1);
+    result = linear_provided(arena, result, modulus, 2, ITERATION_LIMIT);
+    return type->is_signed ? linear_provided(arena, result, value, 0, INT32_MAX) : result;
+}
+
+const Linear *value_of_operation(Tracer *tracer, Operator op, const Type *type, const Linear *left,
                                  const Linear *right)
 {
+    enum { LONGEST_PERIOD = 8 };
     Arena *arena = tracer->arena;
     if (op == OP_ADD || op == OP_SUB)
         return linear_add(arena, left, right, op == OP_ADD ? 1 : -1);
@@ -47,14 +69,22 @@ const Linear *value_of_operation(Tracer *tracer, Operator op, const Linear *left
         const Linear *result = product(tracer, left, right);
         return result ? result : product(tracer, right, left);
     }
+    if (type->kind != TYPE_INTEGER)
+        return NULL;
+    bool moves = !value_is_steady(left);
+    if (op == OP_REM && moves && value_is_steady(right) && right->count)
+        return residue(tracer, type, left, right);
     int64_t a, b, result;
-    if (op == OP_SHL && left && !value_is_steady(left))
+    if (op == OP_SHL && left && moves)
         right = value_pinned(tracer, right);
     if (!linear_is_constant(right, &b))
         return NULL;
     if (op == OP_SHL && b >= 0 && b < 31)
         return linear_inherit(arena, linear_scale(arena, left, INT64_C(1) << b), right);
-    if (!linear_is_constant(left, &a) || !fold_operation(op, a, b, &result))
+    int64_t divisor = op == OP_DIV ? b : op == OP_SHR && b > 0 && b < 31 ? INT64_C(1) << b : 0;
+    if (moves && divisor > 1 && divisor <= LONGEST_PERIOD && !(divisor & (divisor - 1)))
+        return linear_inherit(arena, linear_divide(arena, left, divisor), right);
+    if (!linear_is_constant(left, &a) || !integer_fold(op, type, a, b, &result))
         return NULL;
     return linear_inherit(arena, linear_inherit(arena, linear_constant(arena, result), left),
                           right);

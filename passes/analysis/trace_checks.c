@@ -5,20 +5,13 @@
 
 enum { CONDITION, THEN, ELSE, CHECK_LIMIT = 6 };
 
-static bool is_comparison(const Node *test)
-{
-    const Node *bare = node_skip_parens(test);
-    return bare->kind == NODE_BINARY && type_is_scalar(bare->kids[0]->type) &&
-           (bare->op == OP_LT || bare->op == OP_LE || bare->op == OP_GT || bare->op == OP_GE);
-}
-
 // Whether it is comparisons that can be made ahead of time, which all hold or all fail for `arm`.
 static bool can_be_limits(Arena *arena, const Node *check, int arm)
 {
     const Node *condition = check->kids[CONDITION];
     GPtrArray *tests = condition_tests(arena, condition);
     FOR_EACH (const Node, test, tests) {
-        if (!is_comparison(test))
+        if (!test_can_be_limit(test, arm == ELSE))
             return false;
     }
     return (arm == THEN || tests->len == 1) && node_is_pure(condition) && !node_may_trap(condition);
@@ -34,6 +27,8 @@ static bool ends_in_jump(const Node *arm)
 
 static void try_arm(Arena *arena, GHashTable *checks, const Node *check, int arm)
 {
+    if (arm == THEN && !can_be_limits(arena, check, arm))
+        arm = ELSE;
     if (arm <= ELSE && can_be_limits(arena, check, arm))
         g_hash_table_insert(checks, (void *)check, GINT_TO_POINTER(arm));
     else

@@ -5,12 +5,14 @@
 
 // An inner loop is counted only if it is small enough to unroll.
 enum { UNROLLED_ITERATION_LIMIT = 256, UNROLLED_COST_LIMIT = 12000, SHORT_LOOP = 32 };
+// Past this many, the variables that a loop changes are not followed.
+enum { MOVER_LIMIT = 48, HEAD_LIMIT = 4 };
 
 typedef struct {
     Decl *variable;
     const Atom *stand_in; // its value at the start of some iteration
     const Linear *first;  // and of the first
-    const Linear *step;   // what an iteration adds, a constant or a range; NULL if neither
+    const Linear *step;   // what an iteration adds, a range or a steady value; NULL if neither
     const Linear *value;  // what replaces the stand-in
 } Mover;
 
@@ -21,7 +23,7 @@ typedef struct {
     GPtrArray *limits;
     const Node *exit;
     State *at_exit;
-    guint first_access, first_body_access;
+    guint first_access, first_body_access, first_call;
     int64_t cost; // of an iteration
 } Loop;
 
@@ -59,6 +61,10 @@ static void find_movers(Loop *loop)
                                  : NULL;
             if (!variable || !variable_is_tracked(variable) || !g_hash_table_add(seen, variable))
                 continue;
+            if (loop->movers->len == MOVER_LIMIT) {
+                tracer->trace->obstacle = node;
+                return;
+            }
             Mover *mover = ARENA_NEW(tracer->arena, Mover);
             *mover = (Mover){.variable = variable,
                              .first = tracer_get(tracer, variable),
@@ -70,21 +76,39 @@ static void find_movers(Loop *loop)
     }
 }
 
+static const Node *skip_negations(const Node *test, bool *is_negated)
+{
+    for (test = node_skip_parens(test); test->kind == NODE_UNARY && test->op == OP_NOT;
+         test = node_skip_parens(test->kids[0]))
+        *is_negated = !*is_negated;
+    return test;
+}
+
+bool test_can_be_limit(const Node *test, bool is_negated)
+{
+    const Node *bare = skip_negations(test, &is_negated);
+    if (bare->kind != NODE_BINARY || !operator_compares(bare->op))
+        return !is_negated && type_is_scalar(bare->type);
+    return type_is_scalar(bare->kids[0]->type) && bare->op != (is_negated ? OP_NE : OP_EQ);
+}
+
 Limit *trace_test(Tracer *tracer, const Node *test, bool is_negated)
 {
-    const Node *bare = node_skip_parens(test);
     Limit *limit = ARENA_NEW(tracer->arena, Limit);
-    bool compares = bare->kind == NODE_BINARY && operator_compares(bare->op) && bare->op != OP_EQ;
-    *limit =
-        (Limit){.test = test,
-                .type = (compares ? bare->kids[0] : bare)->type,
-                .is_negated = is_negated,
-                .is_inclusive = compares && (bare->op == OP_LE || bare->op == OP_GE) != is_negated,
-                .is_inequality = !compares || bare->op == OP_NE};
+    *limit = (Limit){.test = test, .is_negated = is_negated};
+    bool is_limit = test_can_be_limit(test, is_negated);
+    const Node *bare = skip_negations(test, &is_negated);
+    bool compares = is_limit && bare->kind == NODE_BINARY && operator_compares(bare->op);
+    limit->type = (compares ? bare->kids[0] : bare)->type;
+    limit->is_inequality = !compares || bare->op == OP_NE || bare->op == OP_EQ;
+    limit->is_inclusive =
+        !limit->is_inequality && (bare->op == OP_LE || bare->op == OP_GE) != is_negated;
     const Linear *left = trace_value(tracer, compares ? bare->kids[0] : bare);
-    const Linear *right =
-        compares ? trace_value(tracer, bare->kids[1]) : linear_constant(tracer->arena, 0);
-    bool is_reversed = compares && (bare->op == OP_GT || bare->op == OP_GE) != is_negated;
+    const Linear *right = compares   ? trace_value(tracer, bare->kids[1])
+                          : is_limit ? linear_constant(tracer->arena, 0)
+                                     : NULL;
+    bool is_reversed =
+        !limit->is_inequality && (bare->op == OP_GT || bare->op == OP_GE) != is_negated;
     limit->low = is_reversed ? right : left;
     limit->high = is_reversed ? left : right;
     limit->low_node = compares ? bare->kids[is_reversed] : bare;
@@ -113,6 +137,7 @@ static void trace_iteration(Loop *loop)
     Frame frame = {.node = node, .outer = tracer->frame};
     tracer->frame = &frame;
     loop->first_access = tracer->trace->accesses->len;
+    loop->first_call = tracer->trace->calls->len;
     if (node->kind != NODE_DO)
         trace_condition(loop, &frame);
     loop->first_body_access = tracer->trace->accesses->len;
@@ -137,7 +162,8 @@ static void find_steps(Loop *loop)
             return;
         const Linear *step = linear_add(tracer->arena, tracer_get(tracer, mover->variable),
                                         linear_atom(tracer->arena, mover->stand_in), -1);
-        mover->step = step && step->count ? value_pinned(tracer, step) : step;
+        const Linear *pinned = value_pinned(tracer, step);
+        mover->step = pinned ? pinned : value_is_steady(step) ? step : NULL;
     }
 }
 
@@ -146,14 +172,21 @@ static bool find_step(const Loop *loop, const Linear *value, int64_t *step)
 {
     *step = 0;
     FOR_EACH (const Mover, mover, loop->movers) {
-        int64_t scale = linear_scale_of(value, mover->stand_in), added;
-        if (scale && (!mover->step || !linear_is_exact(mover->step) ||
-                      __builtin_mul_overflow(scale, mover->step->low, &added) ||
-                      ABS(added) > ITERATION_LIMIT))
+        int64_t scale, added;
+        if (!linear_is_constant(linear_slope(loop->tracer->arena, value, mover->stand_in), &scale))
+            return false;
+        if (scale && (!linear_is_constant(mover->step, &added) ||
+                      __builtin_mul_overflow(scale, added, &added) || ABS(added) > ITERATION_LIMIT))
             return false;
         *step += scale ? added : 0;
     }
     return linear_is_exact(value);
+}
+
+static bool is_small_constant(const Linear *value)
+{
+    int64_t number;
+    return linear_is_constant(value, &number) && number >= 0 && number < HEAD_LIMIT;
 }
 
 static bool orient_limit(const Loop *loop, Limit *limit)
@@ -161,16 +194,24 @@ static bool orient_limit(const Loop *loop, Limit *limit)
     int64_t rise, fall;
     if (!find_step(loop, limit->low, &rise) || !find_step(loop, limit->high, &fall))
         return false;
-    if (limit->is_inequality && rise < fall) {
+    // In a body, `i != 0` sets the first iteration apart, where `i != n` ends the loop.
+    bool is_reversed = rise < fall && !(limit->check && is_small_constant(limit->low));
+    is_reversed |= (limit->check || !rise) && is_small_constant(limit->high);
+    if (limit->is_inequality && is_reversed) {
         Limit swapped = *limit;
         limit->low = swapped.high;
         limit->high = swapped.low;
         limit->low_node = swapped.high_node;
         limit->high_node = swapped.low_node;
-        return orient_limit(loop, limit);
+        int64_t risen = rise;
+        rise = fall;
+        fall = risen;
     }
     limit->step = rise - fall;
-    return rise >= 0 && fall <= 0 && limit->step > 0;
+    if (limit->step > 0)
+        return rise >= 0 && fall <= 0;
+    // A check that never changes could as well go the other way for the whole loop.
+    return limit->check ? fall > 0 && is_small_constant(limit->low) : !rise && !fall;
 }
 
 // The iteration was traced as if this test passed. What follows it cannot be evaluated on spec
@@ -192,8 +233,12 @@ static void doubt_atoms(const Loop *loop, const Node *exit)
 static void find_limits(Loop *loop)
 {
     GPtrArray *accesses = loop->tracer->trace->accesses;
+    guint kept = 0;
+    bool counts = false;
+    while (kept < loop->limits->len && orient_limit(loop, loop->limits->pdata[kept]))
+        counts |= ((const Limit *)loop->limits->pdata[kept++])->step > 0;
     FOR_EACH (Limit, limit, loop->limits) {
-        if (orient_limit(loop, limit))
+        if (counts && limit_index < kept)
             continue;
         loop->exit = limit->test;
         doubt_atoms(loop, limit->test);
@@ -203,14 +248,6 @@ static void find_limits(Loop *loop)
     }
 }
 
-static bool mentions(const Linear *value, const Atom *atom)
-{
-    for (const Proviso *proviso = value ? value->provisos : NULL; proviso; proviso = proviso->next)
-        if (linear_scale_of(proviso->value, atom))
-            return true;
-    return linear_scale_of(value, atom) != 0;
-}
-
 // The value with no stand-ins. It holds only if the steps that it relies on do not wrap.
 static const Linear *settled(const Loop *loop, const Linear *value)
 {
@@ -218,12 +255,12 @@ static const Linear *settled(const Loop *loop, const Linear *value)
     for (const Linear *before = NULL; value && value != before;) {
         before = value;
         FOR_EACH (const Mover, mover, loop->movers) {
-            if (mover->step && mentions(value, mover->stand_in))
+            if (mover->step && linear_mentions(value, mover->stand_in))
                 value = linear_inherit(arena, value, mover->step);
         }
     }
     FOR_EACH (const Mover, mover, loop->movers) {
-        if (mentions(value, mover->stand_in))
+        if (linear_mentions(value, mover->stand_in))
             value = linear_substitute(arena, value, mover->stand_in, mover->value);
     }
     return value;
@@ -249,8 +286,11 @@ static const Atom *spell_movers(Loop *loop, int64_t iterations)
         Atom *some = tracer_atom(tracer, ATOM_COUNTER, mover->variable, loop->node, &counter_type);
         some->low = 0;
         some->high = counter->high;
-        mover->value = linear_add(tracer->arena, mover->first, linear_atom(tracer->arena, counter),
-                                  mover->step->low);
+        const Linear *least = linear_offset(tracer->arena, linear_bare(tracer->arena, mover->step),
+                                            0, mover->step->low - mover->step->high);
+        mover->value = linear_add(
+            tracer->arena, mover->first,
+            linear_multiply(tracer->arena, least, linear_atom(tracer->arena, counter)), 1);
         mover->value = linear_add(tracer->arena, mover->value, linear_atom(tracer->arena, some),
                                   mover->step->high - mover->step->low);
     }
@@ -265,6 +305,13 @@ static void settle_accesses(const Loop *loop, const Linear *provisos, bool is_ce
         access->address =
             linear_inherit(loop->tracer->arena, settled(loop, access->address), provisos);
         access->is_certain &= is_certain;
+    }
+    GPtrArray *calls = loop->tracer->trace->calls;
+    for (guint i = loop->first_call; i < calls->len; i++) {
+        const TracedCall *call = calls->pdata[i];
+        for (int j = 0; j < call->node->kid_count; j++)
+            call->arguments[j] =
+                linear_inherit(loop->tracer->arena, settled(loop, call->arguments[j]), provisos);
     }
 }
 
@@ -303,12 +350,21 @@ void trace_outer_loop(Tracer *tracer, const Node *node)
 // A variable's value after the last iteration is vouched for by that iteration's provisos.
 static bool is_known_at_end(const Trace *trace, const Linear *value, const Node *operand)
 {
-    if (!mentions(value, trace->counter))
+    if (!linear_mentions(value, trace->counter))
         return true;
     operand = node_skip_implicit(operand);
     if (operand->kind == NODE_INCREMENT && operand->is_postfix)
         operand = operand->kids[0];
     return node_variable(operand) != NULL;
+}
+
+const Limit *trace_main_limit(const Trace *trace)
+{
+    FOR_EACH (const Limit, limit, trace->limits) {
+        if (limit->step > 0)
+            return limit;
+    }
+    return NULL;
 }
 
 bool gap_counts_iterations(const Trace *trace)
@@ -382,7 +438,8 @@ static Count *find_count(const Loop *loop, const Linear **iterations)
         const Linear *start = value_pinned(loop->tracer, mover->first);
         bool is_tested = linear_scale_of(limit->low, mover->stand_in) ||
                          linear_scale_of(limit->high, mover->stand_in);
-        if (!is_tested || !mover->step || !mover->step->low || !linear_is_exact(start) ||
+        if (!is_tested || !mover->step || mover->step->count || !mover->step->low ||
+            !linear_is_exact(start) ||
             is_touched_in(loop->node->kids[LOOP_BODY], mover->variable) ||
             is_touched_in(loop->node->kids[LOOP_CONDITION], mover->variable))
             continue;
@@ -411,7 +468,7 @@ static const Linear *counted_provisos(const Loop *loop, const Atom *counter,
     for (size_t i = 0; iterations && i < G_N_ELEMENTS(after); i++) {
         const Linear *value = after[i];
         FOR_EACH (const Mover, mover, loop->movers) {
-            if (mentions(value, mover->stand_in))
+            if (linear_mentions(value, mover->stand_in))
                 value =
                     linear_substitute(arena, value, mover->stand_in,
                                       linear_substitute(arena, mover->value, counter, iterations));

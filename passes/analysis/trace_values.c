@@ -204,9 +204,11 @@ static const Linear *operate(Tracer *tracer, const Node *node, const Linear *lef
         return node->op == OP_SUB && a->element->size == 1
                    ? linear_add(tracer->arena, left, right, -1)
                    : NULL;
+    // The right operand of a compound assignment has the type that it is computed in.
+    bool shifts = node->op == OP_SHL || node->op == OP_SHR;
     bool is_signed_sum = (is_sum || node->op == OP_MUL) && a->is_signed && b->is_signed &&
                          a->size >= 4 && a->size >= b->size;
-    const Linear *value = value_of_operation(tracer, node->op, left, right);
+    const Linear *value = value_of_operation(tracer, node->op, shifts ? a : b, left, right);
     return value ? wrapped(tracer, node, value, is_signed_sum) : NULL;
 }
 
@@ -251,7 +253,8 @@ static const Linear *trace_binary(Tracer *tracer, const Node *node)
 static const Linear *multiply24(Tracer *tracer, const Node *call, const Linear *const *arguments)
 {
     Arena *arena = tracer->arena;
-    const Linear *product = value_of_operation(tracer, OP_MUL, arguments[0], arguments[1]);
+    const Linear *product =
+        value_of_operation(tracer, OP_MUL, call->type, arguments[0], arguments[1]);
     int64_t low = call->type->is_signed ? -MAD24_LIMIT : 0;
     for (int i = 0; i < 2; i++)
         product = linear_provided(arena, product, arguments[i], low, low + 2 * MAD24_LIMIT - 1);
@@ -300,6 +303,10 @@ static const Linear *trace_call(Tracer *tracer, const Node *call)
     bool is_function_of_arguments = kind == BUILTIN_PURE || kind == BUILTIN_WORK_ITEM;
     if (kind == BUILTIN_LOAD || kind == BUILTIN_STORE || kind == BUILTIN_ATOMIC) {
         record_builtin(tracer, call, kind, arguments);
+    } else if (kind == BUILTIN_COPY) {
+        TracedCall *traced = ARENA_NEW(tracer->arena, TracedCall);
+        *traced = (TracedCall){call, arguments};
+        g_ptr_array_add(tracer->trace->calls, traced);
     } else if ((node_calls(call, "mad24") || node_calls(call, "mul24")) &&
                call->type->kind == TYPE_INTEGER) {
         value = multiply24(tracer, call, arguments);

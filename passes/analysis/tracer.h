@@ -30,7 +30,7 @@ typedef struct {
     int arms;  // how many branches hold the current point
     int calls; // how many inlined calls hold it
     int steps;
-    int serial;
+
     GHashTable *entry_atoms; // Decl -> Atom
     GHashTable *address_atoms;
     GPtrArray *expression_atoms;
@@ -57,6 +57,7 @@ void trace_statement(Tracer *tracer, const Node *statement);
 // If the node is one of the `checks`, runs its test as limits, and then the one arm.
 bool trace_check(Tracer *tracer, const Node *node, const Linear **value);
 const Linear *trace_arm(Tracer *tracer, const Node *node);
+bool test_can_be_limit(const Node *test, bool is_negated);
 // Runs a test, or its opposite, as "low < high" or the like, with no step yet.
 Limit *trace_test(Tracer *tracer, const Node *test, bool is_negated);
 Trace *trace_checked_loop(Arena *arena, const Node *loop, GHashTable *checks);
@@ -64,8 +65,6 @@ void trace_inner_loop(Tracer *tracer, const Node *node);
 void trace_outer_loop(Tracer *tracer, const Node *node);
 const Linear *trace_value(Tracer *tracer, const Node *node);
 
-// Whether the value is the same wherever in the region it is computed.
-bool value_is_steady(const Linear *value);
 // The node's own value as one atom, if its operands are steady; else NULL.
 const Linear *value_opaque(Tracer *tracer, const Node *node, const Linear *const *operands,
                            int count);
@@ -73,7 +72,7 @@ const Linear *value_opaque(Tracer *tracer, const Node *node, const Linear *const
 const Linear *value_product24(Tracer *tracer, const Node *call, const Linear *const *arguments);
 // The constant that the value is in this configuration, on the proviso that it stays so; or NULL.
 const Linear *value_pinned(Tracer *tracer, const Linear *value);
-const Linear *value_of_operation(Tracer *tracer, Operator op, const Linear *left,
+const Linear *value_of_operation(Tracer *tracer, Operator op, const Type *type, const Linear *left,
                                  const Linear *right);
 // Bounds for an operation that is not linear, or NULL.
 const Linear *value_range(Tracer *tracer, const Node *node, const Linear *left,

@@ -56,7 +56,7 @@ static bool use_terms(AccessPlan *plan, const Linear *value)
         const Atom *atom = value->terms[i].atom;
         if (atom->kind == ATOM_COUNTER || g_ptr_array_find(plan->atoms, atom, NULL))
             continue;
-        if (!is_hoistable(plan, atom))
+        if (atom->kind > ATOM_COUNTER || !is_hoistable(plan, atom))
             return false;
         g_ptr_array_add(plan->atoms, (void *)atom);
         for (guint j = 0; atom->bindings && j < atom->bindings->len; j++)

@@ -21,6 +21,8 @@ Extent linear_extent(const AccessPlan *plan, const Linear *value)
         linear_offset(plan->arena, linear_bare(plan->arena, value), 0, value->low - value->high);
     for (int i = 0; i < value->count; i++) {
         Term term = value->terms[i];
+        if (term.atom->kind > ATOM_COUNTER)
+            low = NULL;
         if (term.atom->kind != ATOM_COUNTER)
             continue;
         low = linear_add(plan->arena, low, linear_atom(plan->arena, term.atom), -term.scale);

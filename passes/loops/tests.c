@@ -121,8 +121,10 @@ static const char *spell_limit(FastPath *path, const Limit *limit)
         path->obstacle = "its count is too complex";
         return "0";
     }
-    const char *iterations = arena_printf(arena, "clrw_iterations(%s, %" PRId64 ")",
-                                          spell_number(path, gap), limit->step);
+    const char *text = spell_number(path, gap);
+    const char *iterations =
+        limit->step > 0 ? arena_printf(arena, "clrw_iterations(%s, %" PRId64 ")", text, limit->step)
+                        : arena_printf(arena, "(%s > 0 ? %d : 0)", text, ITERATION_LIMIT);
     const char *in_order = spell_in_order(path, limit);
     return in_order ? arena_printf(arena, "(%s ? %s : 0)", in_order, iterations) : iterations;
 }
@@ -140,7 +142,7 @@ const char *spell_iterations(FastPath *path)
 
 void add_length_tests(FastPath *path, GPtrArray *tests, Pace pace)
 {
-    const Limit *first = path->plan->trace->limits->pdata[0];
+    const Limit *first = trace_main_limit(path->plan->trace);
     if (path->obstacle)
         return;
     const char *gap = spell_number(path, limit_gap(path, first));

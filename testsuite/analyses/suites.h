@@ -1,0 +1,17 @@
+// The suites that test the analyses directly, and what they share.
+#ifndef TESTSUITE_ANALYSES_SUITES_H
+#define TESTSUITE_ANALYSES_SUITES_H
+
+#include "passes/front/unit.h"
+
+#include <check.h>
+
+// Fails the test if the text does not parse. The text must outlive the unit.
+Unit *parsed(const char *text);
+// The first node of this kind in the function.
+Node *first_node(Decl *function, NodeKind kind);
+Decl *last_function(const Unit *unit);
+
+void add_value_tests(TCase *tests);
+
+#endif
