@@ -89,45 +89,79 @@ bool node_is_zero(const Node *node)
     return node->kind == NODE_INTEGER && node->value == 0;
 }
 
-// Whether the object starts where its variable does, in every configuration.
-static bool is_at_start(const Node *object)
+// A literal that is the same in every configuration, or -1.
+static int64_t fixed_index(const Node *index)
 {
-    object = node_skip_implicit(object);
-    if (object->kind != NODE_SUBSCRIPT)
-        return object->kind == NODE_VARIABLE;
-    const Node *index = skip_conversions(object->kids[1]);
-    return node_is_zero(index) && !literal_may_change(index) && is_at_start(object->kids[0]);
+    index = node_skip_implicit(index);
+    return index->kind == NODE_INTEGER && !literal_may_change(index) ? MAX(index->value, -1) : -1;
 }
 
-Decl *wait_holder(const Node *wait, bool *is_whole)
+static Slot element_of(const Node *list, int64_t index)
+{
+    list = skip_conversions(list);
+    Decl *array = list->kind == NODE_DECAY ? node_variable(list->kids[0]) : NULL;
+    bool exists = array && array->type->element->kind == TYPE_EVENT && index >= 0 &&
+                  index < array->type->count;
+    return exists ? (Slot){array, index} : (Slot){0};
+}
+
+Slot object_slot(const Node *object)
+{
+    object = node_skip_implicit(object);
+    if (object->kind == NODE_SUBSCRIPT)
+        return element_of(object->kids[0], fixed_index(object->kids[1]));
+    return (Slot){object->type->kind == TYPE_EVENT ? node_variable(object) : NULL, 0};
+}
+
+Slot copy_slot(const Copy *copy)
+{
+    if (copy->event)
+        return object_slot(copy->event);
+    return (Slot){copy->holder && copy->holder->type->kind == TYPE_EVENT ? copy->holder : NULL, 0};
+}
+
+Slot wait_first_slot(const Node *wait)
 {
     const Node *list = skip_conversions(wait->kids[1]);
-    *is_whole = true;
-    while (list->kind == NODE_BINARY && list->op == OP_ADD) {
-        *is_whole = false;
-        list = skip_conversions(list->kids[0]);
-    }
-    if (list->kind != NODE_ADDRESS && list->kind != NODE_DECAY)
-        return NULL;
-    const Node *object = node_skip_parens(list->kids[0]);
-    *is_whole &= is_at_start(object);
-    return node_container(object);
+    if (list->kind == NODE_BINARY && list->op == OP_ADD)
+        return element_of(list->kids[0], fixed_index(list->kids[1]));
+    if (list->kind != NODE_ADDRESS)
+        return element_of(list, 0);
+    Decl *variable = node_variable(list->kids[0]);
+    return variable && type_holds_events(variable->type) ? (Slot){variable, 0}
+                                                         : object_slot(list->kids[0]);
+}
+
+bool statement_is_wait(const Node *statement)
+{
+    return statement->kind == NODE_EXPRESSION && node_is_wait(statement->kids[0]);
+}
+
+Slot statement_wait_slot(const Node *statement)
+{
+    if (!statement_is_wait(statement))
+        return (Slot){0};
+    const Node *count = skip_conversions(statement->kids[0]->kids[0]);
+    bool is_one = count->kind == NODE_INTEGER && count->value == 1 && !node_is_free_number(count);
+    return is_one ? wait_first_slot(statement->kids[0]) : (Slot){0};
+}
+
+Decl *statement_waits_for(const Node *statement)
+{
+    Decl *variable = statement_wait_slot(statement).variable;
+    return variable && variable->type->kind == TYPE_EVENT ? variable : NULL;
+}
+
+const char *slot_text(Arena *arena, Slot slot)
+{
+    return slot.variable->type->kind == TYPE_EVENT
+               ? slot.variable->name
+               : arena_printf(arena, "%s[%" G_GINT64_FORMAT "]", slot.variable->name, slot.index);
 }
 
 bool statement_is_barrier(const Node *statement)
 {
     return statement->kind == NODE_EXPRESSION && node_is_barrier(statement->kids[0]);
-}
-
-Decl *statement_waits_for(const Node *statement)
-{
-    if (statement->kind != NODE_EXPRESSION || !node_is_wait(statement->kids[0]))
-        return NULL;
-    bool is_whole;
-    Decl *holder = wait_holder(statement->kids[0], &is_whole);
-    const Node *count = skip_conversions(statement->kids[0]->kids[0]);
-    bool is_one = count->kind == NODE_INTEGER && count->value == 1 && !node_is_free_number(count);
-    return holder && is_whole && is_one && holder->type->kind == TYPE_EVENT ? holder : NULL;
 }
 
 unsigned barrier_spaces(const Node *barrier)

@@ -35,11 +35,31 @@ bool copy_retypes_source(const Copy *copy);
 bool node_is_wait(const Node *node);
 bool node_is_barrier(const Node *node);
 bool statement_is_barrier(const Node *statement);
+bool statement_is_wait(const Node *statement);
+
+// One event in every configuration: a variable, or an element of an array. `variable` is NULL where
+// the functions below find no such thing.
+typedef struct {
+    Decl *variable;
+    int64_t index;
+} Slot;
+
+static inline bool slots_equal(Slot a, Slot b)
+{
+    return a.variable && a.variable == b.variable && a.index == b.index;
+}
+
+Slot object_slot(const Node *object);
+// Where the copy's event is kept.
+Slot copy_slot(const Copy *copy);
+// Where a wait's list starts.
+Slot wait_first_slot(const Node *wait);
+// The same, if the statement waits for just one event.
+Slot statement_wait_slot(const Node *statement);
 // The variable `e`, if the statement is `wait_group_events(1, &e);`; otherwise NULL.
 Decl *statement_waits_for(const Node *statement);
-// The event variable whose address a wait is given, or NULL. `*is_whole` tells that the list
-// starts at its first element.
-Decl *wait_holder(const Node *wait, bool *is_whole);
+const char *slot_text(Arena *arena, Slot slot);
+
 // The Space bits that a barrier orders.
 unsigned barrier_spaces(const Node *barrier);
 // Whether it is a literal zero, whatever its casts.

@@ -143,7 +143,9 @@ unsigned family_mentions(const Family *family, const Decl *variable, const Node 
 
 bool variable_is_measured(const Decl *variable)
 {
-    FOR_EACH_NODE (each, function_body(variable->function))
+    // Past its block the name means something else.
+    FOR_EACH_NODE (each,
+                   variable->type->kind == TYPE_ARRAY ? variable->definition->parent->parent : NULL)
         if (each->kind == NODE_SIZEOF && strstr(span_text(each->span), variable->name))
             return true;
     return false;

@@ -159,7 +159,7 @@ static const char *add_statement(Rows *rows, Node *statement, bool is_last)
         Copy *kept = ARENA_NEW(statement->span.source->unit->arena, Copy);
         *kept = copy;
         g_ptr_array_add(rows->copies, kept);
-    } else if (statement->kind == NODE_EXPRESSION && node_is_wait(statement->kids[0])) {
+    } else if (statement_is_wait(statement)) {
         g_ptr_array_add(rows->waits, statement);
         if (!node_is_pure(statement->kids[0]->kids[0]) ||
             !node_is_pure(statement->kids[0]->kids[1]))

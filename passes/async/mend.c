@@ -74,6 +74,14 @@ static bool has_fault(const Repair *repair, FaultKind kind, const Node *at)
     return false;
 }
 
+// Whether the wait lists a literal number of an array's events.
+static bool counts_array(const Node *wait)
+{
+    const Decl *list = wait_first_slot(wait).variable;
+    return list && list->type->kind == TYPE_ARRAY &&
+           node_skip_implicit(wait->kids[0])->kind == NODE_INTEGER;
+}
+
 // The obvious cure for each fault, where it has one.
 static Patch *mend_each(const Repair *repair)
 {
@@ -83,13 +91,9 @@ static Patch *mend_each(const Repair *repair)
     FOR_EACH (const Fault, fault, repair->faults) {
         const Node *at = fault->at.node;
         Copy copy;
-        bool is_whole;
         if (fault->kind <= FAULT_EXIT && fault->other)
             chain_overwriter(patch, fault->other, done);
-        else if (fault->kind <= FAULT_EXIT && waits->len == 1 &&
-                 wait_holder(waits->pdata[0], &is_whole) && is_whole &&
-                 node_skip_implicit(((Node *)waits->pdata[0])->kids[0])->kind == NODE_INTEGER &&
-                 wait_holder(waits->pdata[0], &is_whole)->type->kind == TYPE_ARRAY)
+        else if (fault->kind <= FAULT_EXIT && waits->len == 1 && counts_array(waits->pdata[0]))
             correct_count(repair, patch, waits->pdata[0], done);
         else if (fault->kind <= FAULT_EXIT)
             continue;

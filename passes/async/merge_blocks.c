@@ -10,7 +10,7 @@ enum { GROUP_LIMIT = 64 };
 
 // The copies that share an event, from the first to their wait.
 typedef struct {
-    Decl *event;
+    Slot event;
     GPtrArray *copies; // of Copy
     const Node *first, *wait;
 } Batch;
@@ -27,50 +27,73 @@ static const Node *last_wait(const Group *group)
     return ((const Batch *)group->batches->pdata[group->batches->len - 1])->wait;
 }
 
-static void forget_mentioned(GHashTable *open, const Node *statement)
+static guint hash_batch(const void *batch)
 {
-    FOR_EACH_NODE (each, node_async_parts(statement) ? (Node *)statement : NULL)
-        if (each->kind == NODE_VARIABLE)
-            g_hash_table_remove(open, each->decl);
+    Slot event = ((const Batch *)batch)->event;
+    return g_direct_hash(event.variable) + (guint)event.index;
 }
 
-static Batch *open_batch(Arena *arena, GHashTable *open, Decl *event)
+static gboolean share_event(const void *a, const void *b)
+{
+    return slots_equal(((const Batch *)a)->event, ((const Batch *)b)->event);
+}
+
+static Batch *open_batch(Arena *arena, GHashTable *open, Slot event)
 {
     Batch *batch = ARENA_NEW(arena, Batch);
     *batch = (Batch){.event = event, .copies = arena_list(arena)};
-    g_hash_table_insert(open, event, batch);
+    g_hash_table_add(open, batch);
     return batch;
+}
+
+// The one event that a wait or a copy handles, if it handles no other.
+static Slot statement_slot(const Node *statement)
+{
+    Copy copy;
+    if (!statement_copy(statement, &copy))
+        return statement_wait_slot(statement);
+    Slot slot = copy_slot(&copy);
+    return node_is_zero(copy.chain) || slots_equal(object_slot(copy.chain), slot) ? slot
+                                                                                  : (Slot){0};
+}
+
+static gboolean is_in_variable(void *batch, void *unused G_GNUC_UNUSED, void *variable)
+{
+    return ((Batch *)batch)->event.variable == variable;
+}
+
+// Any other statement ends the batches of the events that it names.
+static void note_other(Arena *arena, GHashTable *open, const Node *statement)
+{
+    FOR_EACH_NODE (each, node_async_parts(statement) ? (Node *)statement : NULL)
+        if (each->kind == NODE_VARIABLE && type_holds_events(each->type))
+            g_hash_table_foreach_remove(open, is_in_variable, each->decl);
+    FOR_EACH_KID (define, statement)
+        if (define->kind == NODE_DEFINE && define->decl->type->kind == TYPE_EVENT &&
+            define->kids[0] && node_is_zero(define->kids[0]))
+            open_batch(arena, open, (Slot){define->decl, 0});
 }
 
 static GPtrArray *find_batches(Arena *arena, const Node *block)
 {
     GPtrArray *batches = arena_list(arena);
-    g_autoptr(GHashTable) open = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) open = g_hash_table_new(hash_batch, share_event);
     FOR_EACH_KID (statement, block) {
-        Copy copy;
-        Batch *batch = g_hash_table_lookup(open, statement_waits_for(statement));
-        if (batch && batch->first) {
+        Slot event = statement_slot(statement);
+        Batch *batch = g_hash_table_lookup(open, &(Batch){.event = event});
+        Copy *copy = ARENA_NEW(arena, Copy);
+        if (!event.variable) {
+            note_other(arena, open, statement);
+        } else if (statement_copy(statement, copy)) {
+            batch = node_is_zero(copy->chain) ? open_batch(arena, open, event) : batch;
+            if (!batch)
+                continue;
+            batch->first = batch->first ? batch->first : statement;
+            g_ptr_array_add(batch->copies, copy);
+        } else if (g_hash_table_remove(open, &(Batch){.event = event}) && batch->first) {
             batch->wait = statement;
             g_ptr_array_add(batches, batch);
-        } else if (statement_copy(statement, &copy) && copy.holder &&
-                   copy.holder->type->kind == TYPE_EVENT) {
-            batch = node_is_zero(copy.chain) ? open_batch(arena, open, copy.holder)
-                    : node_variable(copy.chain) == copy.holder
-                        ? g_hash_table_lookup(open, copy.holder)
-                        : NULL;
-            if (batch) {
-                batch->first = batch->first ? batch->first : statement;
-                Copy *kept = ARENA_NEW(arena, Copy);
-                *kept = copy;
-                g_ptr_array_add(batch->copies, kept);
-                continue;
-            }
         }
-        forget_mentioned(open, statement);
-        FOR_EACH_KID (define, statement)
-            if (define->kind == NODE_DEFINE && define->decl->type->kind == TYPE_EVENT &&
-                define->kids[0] && node_is_zero(define->kids[0]))
-                open_batch(arena, open, define->decl);
     }
     return batches;
 }
@@ -83,8 +106,12 @@ static bool batch_holds(const Batch *batch, const Node *statement)
     return batch->wait == statement;
 }
 
-static bool names_variable(const Node *statement, const Decl *variable)
+static bool may_name(const Node *statement, Slot event)
 {
+    const Decl *variable = event.variable;
+    Slot own = statement_slot(statement);
+    if (own.variable == variable)
+        return own.index == event.index;
     FOR_EACH_NODE (each, (Node *)statement)
         if ((each->kind == NODE_VARIABLE || each->kind == NODE_DEFINE) &&
             g_str_equal(each->decl->name, variable->name))
@@ -99,10 +126,11 @@ static bool can_share(const Group *group, const Batch *next, const Batch *leader
         bool is_member = batch_holds(next, at);
         FOR_EACH (const Batch, batch, group->batches)
             is_member = is_member || batch_holds(batch, at);
-        if (node_jumps(at) || (!is_member && names_variable(at, leader->event)))
+        if (node_jumps(at) || (!is_member && may_name(at, leader->event)))
             return false;
     }
-    return next->event == leader->event || !g_str_equal(next->event->name, leader->event->name);
+    const Decl *shared = leader->event.variable, *own = next->event.variable;
+    return own == shared || !g_str_equal(own->name, shared->name);
 }
 
 // Why the group's copies must be finished before `statement`, or NULL.
@@ -145,7 +173,7 @@ static Guard group_guard(const Merger *merger, const Group *group, const Node *e
     Span waits = {end->span.source, first_wait->span.begin, end->span.end};
     bool only_waits = !span_has_changing_code(waits);
     for (const Node *at = first_wait; at != end; at = statement_next(at))
-        only_waits &= statement_waits_for(at) != NULL;
+        only_waits &= statement_wait_slot(at).variable != NULL;
     for (const Node *at = group->leader->first; at != end && !only_waits; at = statement_next(at))
         assume_code_and_sources(assumptions, at, group->uses_numbers);
     return merge_guard(assumptions, group->uses_numbers);
@@ -180,7 +208,7 @@ static const char *join(const Merger *merger, Group *group, Batch *next)
         obstacle = needs_wait(&joined, at);
     if (obstacle)
         return obstacle;
-    if (joined.leader->event->type->is_const)
+    if (joined.leader->event.variable->type->is_const)
         return "its event is const, so no other copy can join it";
     if (!can_share(group, next, joined.leader))
         return "its event is in other use before the next wait";
@@ -208,20 +236,21 @@ static bool is_used_elsewhere(const Group *group, const Decl *event)
 static void merge_group(Merger *merger, const Group *group)
 {
     Patch *patch = patch_new(merger->pass);
-    const Decl *shared = group->leader->event;
+    const char *shared = slot_text(patch->arena, group->leader->event);
     Guard guard = group_guard(merger, group, last_wait(group));
     FOR_EACH (const Batch, batch, group->batches) {
-        bool stays = batch->event == shared || is_used_elsewhere(group, batch->event);
+        const Decl *own = batch->event.variable;
+        bool stays = own == group->leader->event.variable || is_used_elsewhere(group, own);
         FOR_EACH (const Copy, copy, batch->copies)
             if (batch != group->leader)
-                redirect_copy(patch, copy, shared->name, stays);
+                redirect_copy(patch, copy, shared, stays);
         if (!stays)
-            patch_undeclare(patch, batch->event);
+            patch_undeclare(patch, own);
         if (batch->wait != last_wait(group))
-            retire_wait(patch, batch->wait, shared->name, guard, "");
-        else if (batch->event != shared)
+            retire_wait(patch, batch->wait, shared, guard, "");
+        else if (!slots_equal(batch->event, group->leader->event))
             patch_replace(patch, batch->wait->kids[0]->kids[1],
-                          arena_printf(patch->arena, "&%s", shared->name));
+                          arena_printf(patch->arena, "&%s", shared));
     }
     const Batch *first = group->batches->pdata[0];
     if (merge_conclude(merger, patch, first->wait,
@@ -230,10 +259,27 @@ static void merge_group(Merger *merger, const Group *group)
             g_hash_table_add(merger->changed, node_family(batch->wait->kids[0]));
 }
 
+static void explain_other_waits(const Merger *merger, const Node *block, const GPtrArray *batches)
+{
+    guint waits = 0, next = 0;
+    FOR_EACH_KID (statement, block)
+        waits += statement_is_wait(statement);
+    FOR_EACH_KID (statement, block) {
+        if (next < batches->len && ((const Batch *)batches->pdata[next])->wait == statement)
+            next++;
+        else if (waits > 1 && statement_is_wait(statement) && !statement_is_fallback(statement) &&
+                 !g_hash_table_contains(merger->changed, node_family(statement->kids[0])))
+            pass_remark(merger->pass, PASS_MERGE_EVENTS, statement->span,
+                        "not merged: it is not a wait for one fixed event, whose copies all start "
+                        "in this block");
+    }
+}
+
 void merge_in_block(Merger *merger, const Node *block)
 {
     Arena *arena = merger->pass->unit->arena;
     GPtrArray *batches = find_batches(arena, block), *usable = arena_list(arena);
+    explain_other_waits(merger, block, batches);
     FOR_EACH (Batch, batch, batches) {
         Family *family = node_family(batch->wait->kids[0]);
         const char *obstacle = batches->len > 1 ? family_obstacle(family) : NULL;

@@ -83,21 +83,21 @@ bool merge_conclude(Merger *merger, Patch *patch, const Node *site, const char *
 }
 
 // Whether each iteration starts a batch of its own on one variable, and waits for it.
-static bool is_one_batch(const Rows *rows, const Decl *event)
+static bool is_one_batch(const Rows *rows, Slot event)
 {
     const Node *wait = rows->waits->pdata[0];
     const Family *family = node_family(wait->kids[0]);
     unsigned own = 1;
     FOR_EACH (const Copy, copy, rows->copies) {
         const Node *statement = node_statement(copy->call);
-        bool joins =
-            copy_index == 0 ? node_is_zero(copy->chain) : node_variable(copy->chain) == event;
-        if (copy->holder != event || !joins || statement->parent != wait->parent ||
+        bool joins = copy_index == 0 ? node_is_zero(copy->chain)
+                                     : slots_equal(object_slot(copy->chain), event);
+        if (!slots_equal(copy_slot(copy), event) || !joins || statement->parent != wait->parent ||
             statement->position > wait->position)
             return false;
-        own += family_mentions(family, event, statement);
+        own += family_mentions(family, event.variable, statement);
     }
-    return rows->waits->len == 1 && own == family_mentions(family, event, rows->loop);
+    return rows->waits->len == 1 && own == family_mentions(family, event.variable, rows->loop);
 }
 
 static void patch_loop(Patch *patch, const Rows *rows, const Decl *event, Guard guard)
@@ -132,11 +132,11 @@ static void merge_loop(Merger *merger, const Node *loop)
     if (rows.copies->len == 0 || rows.waits->len == 0)
         return;
     const Node *wait = rows.waits->pdata[0];
-    const Decl *event = statement_waits_for(wait);
+    Slot event = statement_wait_slot(wait);
     Family *family = node_family(wait->kids[0]);
     if (g_hash_table_contains(merger->changed, family))
         return;
-    if (!obstacle && (!event || !is_one_batch(&rows, event)))
+    if (!obstacle && !is_one_batch(&rows, event))
         obstacle = "its iterations do not each make their copies and then wait for them";
     obstacle = obstacle ? obstacle : rows_obstacle(&rows);
     FOR_EACH (const Copy, copy, rows.copies)
@@ -149,7 +149,7 @@ static void merge_loop(Merger *merger, const Node *loop)
         Guard guard = merge_guard(assumptions, true);
         obstacle = guard.obstacle;
         if (!obstacle)
-            patch_loop(patch, &rows, event, guard);
+            patch_loop(patch, &rows, event.variable, guard);
     }
     patch_refuse(patch, obstacle);
     if (merge_conclude(merger, patch, loop,
@@ -159,7 +159,7 @@ static void merge_loop(Merger *merger, const Node *loop)
 
 // Whether copies only ever fill the array, and each wait lists it from its start. Its first event
 // is then live at each wait that lists any, and waiting early for the others is harmless.
-static bool is_waited_as_whole(const Family *family, const Decl *array)
+static bool is_waited_as_whole(const Family *family, Decl *array)
 {
     unsigned own = 0;
     FOR_EACH (const Node, issuer, family->issuers) {
@@ -171,15 +171,13 @@ static bool is_waited_as_whole(const Family *family, const Decl *array)
     }
     bool lists_several = false;
     FOR_EACH (const Node, wait, family->waits) {
-        bool is_whole;
         const Node *count = node_skip_implicit(wait->kids[0]);
-        if (wait_holder(wait, &is_whole) != array || !is_whole || !node_is_pure(count) ||
+        if (!slots_equal(wait_first_slot(wait), (Slot){array, 0}) || !node_is_pure(count) ||
             wait->parent->kind != NODE_EXPRESSION || node_is_zero(count))
             return false;
         lists_several = count->kind != NODE_INTEGER || count->value > 1;
         if (!lists_several)
             return false;
-
         own++;
     }
     return lists_several && own == family->mentions->len;
@@ -208,7 +206,7 @@ static void patch_array_wait(Patch *patch, const Family *family, const Node *wai
 
 static void merge_array(Merger *merger, Family *family)
 {
-    const Decl *array = family->variables->len == 1 ? family->variables->pdata[0] : NULL;
+    Decl *array = family->variables->len == 1 ? family->variables->pdata[0] : NULL;
     if (!array || !array->definition || array->type->kind != TYPE_ARRAY ||
         !is_waited_as_whole(family, array) || variable_is_measured(array))
         return;

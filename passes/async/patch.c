@@ -184,7 +184,7 @@ void patch_undeclare(Patch *patch, const Decl *variable)
 {
     const Node *declaration = variable->definition->parent;
     if (is_plainly_declared(variable) && !(node_async_parts(declaration) & HAS_COPY) &&
-        !pass_protected(patch->pass, declaration->span))
+        !pass_protected(patch->pass, declaration->span) && !variable_is_measured(variable))
         g_ptr_array_add(step_for(patch, declaration)->dropped, variable->definition);
 }
 

@@ -208,8 +208,7 @@ static bool is_left_unused(const Family *family, const Decl *array)
         if (copy.event && node_is_pure(copy.event) && node_is_exact(copy.event))
             gone += family_mentions(family, array, node_statement(issuer));
     }
-    return array->type->kind == TYPE_ARRAY && gone == family_mentions(family, array, NULL) &&
-           !variable_is_measured(array);
+    return array->type->kind == TYPE_ARRAY && gone == family_mentions(family, array, NULL);
 }
 
 Patch *repair_by_replanning(const Repair *repair)

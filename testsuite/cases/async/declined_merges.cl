@@ -53,13 +53,13 @@ __kernel void macro_from_host(__global int *src, __global int *dst, int n)
     FINISH(b);
 }
 
-__kernel void two_batches_a_iteration(__global int *src, __global int *dst, int n)
+__kernel void event_picked_at_run_time(__global int *src, __global int *dst, int n)
 {
     __local int tile[64];
     for (int r = 0; r < 4; r++) { // expect: here do not each make their copies and then wait
-        event_t e[1];
-        e[0] = async_work_group_copy(tile + r * 8, src, 8, 0);
-        wait_group_events(1, &e[0]);
+        event_t e[2];
+        e[r & 1] = async_work_group_copy(tile + r * 8, src, 8, 0);
+        wait_group_events(1, &e[r & 1]);
     }
 }
 

@@ -1,4 +1,4 @@
-// One variable serves each copy in turn, and a second is declared with it.
+// One variable serves each copy, and a second is declared with it.
 // expect: waits <= 0.34
 // expect: lacks other
 __kernel void k(__global const int *src, __global int *dst, int n)
