@@ -7,11 +7,11 @@
 #include "passes/analysis/control.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/uniformity.h"
-#include "passes/async/fast_path.h"
 #include "passes/async/independence.h"
 #include "passes/async/variants.h"
 #include "passes/config/configurable.h"
 #include "passes/edit/expression.h"
+#include "passes/edit/fast_path.h"
 #include "passes/edit/layout.h"
 #include "passes/paths/machine.h"
 
@@ -364,7 +364,8 @@ static const char *check_events(Fusion *fusion, const Copy *copy)
         if (node_holds(loop, wait) || g_ptr_array_find(fusion->later_waits, wait->parent, NULL))
             continue;
         if (wait->parent->kind != NODE_EXPRESSION || !node_is_pure(wait->kids[0]) ||
-            !node_is_pure(wait->kids[1]) || fast_path_obstacle(fusion->pass, wait->parent) ||
+            !node_is_pure(wait->kids[1]) || span_has_preprocessing(wait->parent->span) ||
+            fast_path_obstacle(fusion->pass, wait->parent, wait->parent) ||
             source_branch_at(wait->span.source, wait->span.begin) !=
                 source_branch_at(loop->span.source, loop->span.begin))
             return "its wait cannot be replaced";
@@ -376,7 +377,9 @@ static const char *check_events(Fusion *fusion, const Copy *copy)
 static const char *check_loop(Fusion *fusion)
 {
     const Node *loop = fusion->rows.loop;
-    const char *obstacle = fast_path_obstacle(fusion->pass, loop);
+    const char *obstacle = span_has_preprocessing(loop->span)
+                               ? "it holds a directive"
+                               : fast_path_obstacle(fusion->pass, loop, loop);
     FOR_EACH (const Copy, copy, fusion->rows.copies) {
         obstacle = obstacle ? obstacle : check_element(copy);
         obstacle = obstacle ? obstacle : check_events(fusion, copy);
@@ -432,8 +435,6 @@ static const char *fused_code(Fusion *fusion, const Site *site, const char *barr
 {
     const Node *loop = fusion->rows.loop;
     Lines lines = lines_new(loop);
-    if (pass_trace(fusion->pass, site))
-        lines_add(&lines, "%s", pass_trace(fusion->pass, site));
     if (g_str_equal(site->choice, "walk")) {
         add_walk(fusion, &lines);
     } else {
@@ -488,13 +489,19 @@ static const char *fuse(Fusion *fusion)
     const char *code = fused_code(fusion, site, barrier);
     if (fusion->speller.stuck)
         return "a macro writes it in a way that cannot be spelled out";
-    pass->helpers |=
-        HELPER_BIT(HELPER_GROUP) | (guard.tests->len ? HELPER_BIT(HELPER_MACRO_TESTS) : 0);
-    g_ptr_array_extend(guard.tests, tests, NULL, NULL);
-    fast_path_add(pass, loop, last, guard, code);
+    pass->helpers |= HELPER_BIT(HELPER_GROUP);
+    guard.run_tests = tests;
+    const char *comment =
+        arena_printf(fusion->arena, "The group copies all the rows at once%s.",
+                     tests->len ? ", if they do not overlap and are not too many" : "");
+    obstacle =
+        fast_path_add(pass, (Guarded){loop, last, guard, comment, .code = code, .site = site});
     FOR_EACH (const Node, wait, fusion->later_waits)
-        fast_path_add(pass, wait, wait, guard, BARRIER);
-    return NULL;
+        if (!obstacle)
+            fast_path_add(pass,
+                          (Guarded){wait, wait, guard, "The fused copy has no event to wait for.",
+                                    .code = BARRIER});
+    return obstacle;
 }
 
 static void fuse_loops(Pass *pass, bool follows_merge)

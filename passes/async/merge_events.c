@@ -8,6 +8,7 @@
 #include "passes/analysis/effects.h"
 #include "passes/async/merge.h"
 #include "passes/async/variants.h"
+#include "passes/edit/fast_path.h"
 #include "passes/edit/layout.h"
 
 #include <string.h>
@@ -18,15 +19,10 @@ Guard merge_guard(Assumptions *assumptions, bool numbers)
         assume_all_numbers(assumptions);
     Guard guard = assumptions_guard(assumptions);
     if (!guard.obstacle && !numbers && !guard.tests_code) {
-        guard.condition = guard.branches;
+        guard.conditions = guard.branches;
         g_ptr_array_set_size(guard.tests, 0);
     }
     return guard;
-}
-
-bool guard_is_empty(Guard guard)
-{
-    return !guard.condition && guard.tests->len == 0;
 }
 
 void retire_wait(Patch *patch, const Node *statement, const char *event, Guard guard,
@@ -35,17 +31,9 @@ void retire_wait(Patch *patch, const Node *statement, const char *event, Guard g
     patch_remove(patch, statement);
     if (guard_is_empty(guard))
         return;
-    Lines lines = lines_new(statement);
-    if (guard.condition)
-        lines_add(&lines, guard.tests->len ? "#if %s" : "#if !(%s)", guard.condition);
-    if (guard.tests->len) {
-        patch->helpers |= HELPER_BIT(HELPER_MACRO_TESTS);
-        lines_add(&lines, guard.condition ? "if (!(%s))\n#endif\n{" : "if (!(%s)) {",
-                  arena_join(patch->arena, " && ", guard.tests));
-    }
-    lines_add(&lines, "%s\n%s = (event_t)0;%s\n%s", wait_text(patch->arena, event), event, reset,
-              guard.tests->len ? "}" : "#endif");
-    patch_before(patch, statement, lines_text(&lines));
+    const char *wait = arena_printf(patch->arena, "%s\n%s = (event_t)0;%s",
+                                    wait_text(patch->arena, event), event, reset);
+    patch_before(patch, statement, unless_guard(patch->pass, statement, guard, wait));
 }
 
 void redirect_copy(Patch *patch, const Copy *copy, const char *event, bool keeps_declaration)
@@ -77,7 +65,7 @@ bool merge_conclude(Merger *merger, Patch *patch, const Node *site, const char *
         pass_remark(pass, PASS_MERGE_EVENTS, site->span, "not merged: %s", patch->obstacle);
     if (!patch_apply(patch, pass->edits))
         return false;
-    pass->helpers |= patch->helpers;
+
     pass_remark(pass, PASS_MERGE_EVENTS, site->span, "merged: %s", done);
     return true;
 }

@@ -30,7 +30,7 @@ Patch *patch_new(Pass *pass)
 {
     Arena *arena = pass->unit->arena;
     Patch *patch = ARENA_NEW(arena, Patch);
-    *patch = (Patch){pass, arena, arena_list(arena), arena_list(arena), 0, NULL};
+    *patch = (Patch){pass, arena, arena_list(arena), arena_list(arena), NULL};
     return patch;
 }
 
@@ -227,7 +227,7 @@ static const char *condition_at(Patch *patch, unsigned offset)
     Guard guard = assumptions_guard(assumptions);
     if (guard.obstacle)
         patch_refuse(patch, guard.obstacle);
-    return guard.condition;
+    return guard_condition(patch->arena, guard);
 }
 
 static int compare_splices(const void *a, const void *b)

@@ -10,7 +10,7 @@ typedef struct {
     Arena *arena;
     GPtrArray *steps;
     GPtrArray *branches; // of Directive: the edits apply only while these go as they did
-    HelperSet helpers;
+
     const char *obstacle; // why the patch cannot be carried out, or NULL
 } Patch;
 

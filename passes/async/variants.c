@@ -314,23 +314,3 @@ void assume_code_and_sources(Assumptions *assumptions, const Node *node, bool nu
         if (!word->is_active && g_hash_table_contains(names, word->text) && is_assigned(word))
             assume_branch(assumptions, source_branch_at(function->span.source, word->begin));
 }
-
-bool statement_is_fallback(const Node *statement)
-{
-    Source *source = statement->span.source;
-    for (const Directive *branch = source_branch_at(source, statement->span.begin); branch;
-         branch = branch->parent)
-        if (directive_is_generated(branch))
-            return true;
-    // A fast path that has a test ends in "} else {", and a later conditional closes that.
-    const GPtrArray *directives = source_directives(source);
-    unsigned end = node_function(statement)->span.end;
-    for (guint i = source_directive_index(source, statement->span.end); i < directives->len; i++) {
-        const Directive *directive = directives->pdata[i];
-        if (directive->span.begin >= end)
-            break;
-        if (directive->kind == DIRECTIVE_IF && directive_is_generated(directive))
-            return token_is(span_next_token((Span){source, directive->span.end, end}, NULL), "}");
-    }
-    return false;
-}

@@ -25,7 +25,4 @@ bool family_paths_vary(const Family *family);
 // Assumes the code, and all that gives its pointers their values; with `numbers`, its integers too.
 void assume_code_and_sources(Assumptions *assumptions, const Node *node, bool numbers);
 
-// Whether the statement is the original code behind a fast path.
-bool statement_is_fallback(const Node *statement);
-
 #endif

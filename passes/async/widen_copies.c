@@ -6,10 +6,10 @@
 #include "passes/analysis/control.h"
 #include "passes/analysis/copies.h"
 #include "passes/analysis/roots.h"
-#include "passes/async/fast_path.h"
 #include "passes/async/patch.h"
 #include "passes/async/variants.h"
 #include "passes/edit/expression.h"
+#include "passes/edit/fast_path.h"
 #include "passes/paths/machine.h"
 
 #include <string.h>
@@ -90,7 +90,9 @@ static const char *widen(Pass *pass, const Copy *copy, GHashTable *aligned)
         (statement->kind != NODE_EXPRESSION && statement->kind != NODE_DECLARATION &&
          statement->kind != NODE_RETURN && node_is_exact(copy->call)))
         return "it is part of a larger statement";
-    const char *obstacle = fast_path_obstacle(pass, statement);
+    const char *obstacle = span_has_preprocessing(statement->span)
+                               ? "it holds a directive"
+                               : fast_path_obstacle(pass, statement, statement);
     if (obstacle || span_has_changing_code(statement->span))
         return obstacle ? obstacle : "a macro that may change writes it";
     // The helper takes the element's size from the code, so only the direction is assumed.
@@ -108,9 +110,13 @@ static const char *widen(Pass *pass, const Copy *copy, GHashTable *aligned)
         return !is_narrow       ? "its elements are words already"
                : is_large(copy) ? "it is switched off"
                                 : "it is small";
-    if (pass_trace(pass, site))
-        text = arena_printf(pass->unit->arena, "%s\n%s", pass_trace(pass, site), text);
-    fast_path_add(pass, statement, statement, (Guard){.condition = guard.branches}, text);
+    guard.conditions = guard.branches;
+    g_ptr_array_set_size(guard.tests, 0);
+    obstacle = fast_path_add(
+        pass, (Guarded){statement, .guard = guard, .code = text, .site = site,
+                        .comment = "Moves 16 bytes at a time where both pointers allow it."});
+    if (obstacle)
+        return obstacle;
     pass->helpers |= HELPER_BIT(HELPER_COPY);
     FOR_EACH (const Decl, array, pointer_roots(local_side(copy)).decls)
         align_array(pass, array, aligned);

@@ -492,12 +492,12 @@ Guard assumptions_guard(Assumptions *assumptions)
     }
     if (assumptions->pastes)
         assume_pasted(assumptions);
-    if (assumptions->obstacle)
-        return (Guard){.obstacle = assumptions->obstacle};
-    Guard guard = {.tests = arena_list(arena),
-                   .types_may_vary = assumptions->types_may_vary,
-                   .spaces_may_vary = assumptions->spaces_may_vary,
-                   .type_macros = assumptions->type_macros};
+    Guard guard = guard_new(arena);
+    guard.obstacle = assumptions->obstacle;
+    guard.branches = assumptions->branches;
+    guard.types_may_vary = assumptions->types_may_vary;
+    guard.spaces_may_vary = assumptions->spaces_may_vary;
+    guard.type_macros = assumptions->type_macros;
     FOR_EACH (const MacroEvent, number, assumptions->numbers) {
         if (!g_hash_table_contains(
                 assumptions->visited,
@@ -505,10 +505,7 @@ Guard assumptions_guard(Assumptions *assumptions)
             g_ptr_array_add(guard.tests, arena_printf(arena, "CLRW_NUMBER(%s)", number->name));
     }
     g_ptr_array_extend(guard.tests, assumptions->tests, NULL, NULL);
-    if (assumptions->conditions->len)
-        guard.condition = arena_join(arena, " && ", assumptions->conditions);
-    if (assumptions->branches->len)
-        guard.branches = arena_join(arena, " && ", assumptions->branches);
+    g_ptr_array_extend(guard.conditions, assumptions->conditions, NULL, NULL);
     guard.tests_code = assumptions->tests_code;
     return guard;
 }

@@ -5,6 +5,7 @@
 #ifndef PASSES_CONFIG_ASSUMPTIONS_H
 #define PASSES_CONFIG_ASSUMPTIONS_H
 
+#include "passes/config/guard.h"
 #include "passes/front/unit.h"
 
 typedef struct Assumptions Assumptions;
@@ -31,18 +32,6 @@ void assume_all_numbers(Assumptions *assumptions);
 // Whether this literal is the whole expansion of a macro whose value a host may change.
 bool node_is_free_number(const Node *node);
 const char *free_number_name(const Node *number);
-
-typedef struct {
-    const char *obstacle;  // why there can be no guard; the other fields are then unset
-    const char *condition; // for #if; NULL if there is nothing to test
-    GPtrArray *tests;      // of char *: constant C expressions, which need HELPER_MACRO_TESTS
-    // For a rewrite that holds whatever numbers and type names the host's macros are:
-    const char *branches;   // the part of `condition` that remains
-    bool tests_code;        // some of the `tests` are about more than those
-    bool types_may_vary;    // code behind `tests` must compile even if its types are others
-    bool spaces_may_vary;   // or its address spaces
-    GPtrArray *type_macros; // of char *: the macros that could make them others
-} Guard;
 
 Guard assumptions_guard(Assumptions *assumptions);
 // Whether one of the guard's type macros may take part in expanding any of these Spans.

@@ -9,6 +9,8 @@
 
 // Whether this is a branch of such a conditional.
 bool directive_is_generated(const Directive *directive);
+// Whether the node is, or lies within, the original code behind a fast path.
+bool statement_is_fallback(const Node *statement);
 // Whether `span` holds such a fast path that mentions `word`; any, if that is NULL.
 bool span_has_generated(Span span, const char *word);
 

@@ -2,11 +2,12 @@
 
 #include "passes/edit/layout.h"
 #include "passes/edit/line_numbers.h"
+#include "passes/edit/wrap.h"
 
 #include <string.h>
 
 // At one offset, what closes a statement comes before what opens the next.
-typedef enum { PHASE_CLOSING, PHASE_PLAIN, PHASE_OPENING, PHASE_REPLACING } Phase;
+typedef enum { PHASE_CLOSING, PHASE_PLAIN, PHASE_OPENING, PHASE_INDENTING, PHASE_REPLACING } Phase;
 
 typedef struct {
     unsigned begin, end;
@@ -77,7 +78,7 @@ static void open_lines(Edits *edits, unsigned offset, int nesting, const char *l
                        const char *indent)
 {
     Arena *arena = edits->unit->arena;
-    const char *text = layout_indent_lines(arena, lines, indent);
+    const char *text = wrap_lines(arena, layout_indent_lines(arena, lines, indent));
     if (layout_starts_line(edits->unit->main, offset)) {
         offset = source_line_start(edits->unit->main, offset);
         text = arena_printf(arena, "%s\n", text);
@@ -157,6 +158,28 @@ void edits_around_statements(Edits *edits, const Node *first, const Node *last, 
     const char *indent = statement_indent(first);
     open_lines(edits, lead_in(first), -2 * first->size, before, indent);
     close_lines(edits, last->span.end, 2 * last->size, after, indent);
+}
+
+// Lines that start within a token or a comment stay as they are.
+static void indent_code(Edits *edits, Span span, const char *indent)
+{
+    FOR_EACH_TOKEN (token, span)
+        if (!token->directive &&
+            (token->begin == span.begin || layout_starts_line(span.source, token->begin)))
+            add(edits, (Edit){token->begin, token->begin, PHASE_INDENTING, 0, indent});
+}
+
+void edits_enclose(Edits *edits, const Node *first, const Node *last, const char *before,
+                   const char *after, int depth)
+{
+    const char *indent = statement_indent(first);
+    Span span = {first->span.source, lead_in(first), last->span.end};
+    brace_if_bare(edits, first);
+    open_lines(edits, span.begin, -2 * first->size, before, indent);
+    for (int i = 0; i < depth; i++)
+        indent_code(edits, span, layout_level(first));
+    if (*after)
+        close_lines(edits, span.end, 2 * last->size, after, indent);
 }
 
 void edits_at_block_end(Edits *edits, const Node *block, const char *lines)
@@ -260,6 +283,8 @@ Text *edits_apply(Edits *edits, const Text *text)
     Text *result = text_new_version();
     unsigned done = 0;
     FOR_EACH (const Edit, edit, edits->list) {
+        if (edit->phase == PHASE_INDENTING && edit->begin < done)
+            continue;
         text_append_copy(result, text, done, MAX(edit->begin, done));
         g_autoptr(GString) bytes = g_string_new(edit->text);
         // Lines to follow a statement that is gone with its line end need that end instead.

@@ -98,9 +98,8 @@ const char *fast_path_condition(FastPath *path)
 {
     path->pass->helpers |= path->helpers;
     const char *name = pass_switch(path->pass, SWITCH_GPU);
-    return path->guard.condition
-               ? arena_printf(path->arena, "%s && %s", name, path->guard.condition)
-               : name;
+    const char *condition = guard_condition(path->arena, path->guard);
+    return condition ? arena_printf(path->arena, "%s && %s", name, condition) : name;
 }
 
 const char *load_function(const Window *window)

@@ -4,6 +4,7 @@
 #include "passes/analysis/roots.h"
 #include "passes/config/assumptions.h"
 #include "passes/edit/expression.h"
+#include "passes/edit/fast_path.h"
 #include "passes/edit/layout.h"
 #include "passes/edit/placement.h"
 #include "passes/pass.h"
@@ -157,43 +158,17 @@ static bool lower_reads(Lowering *lowering, Node *node)
     return changed || text;
 }
 
-// Whether a jump from outside may land in it, so that there cannot be two copies.
-static bool has_entry(const Node *root)
-{
-    FOR_EACH_NODE (node, (Node *)root) {
-        const Node *owner = node;
-        while (node->kind == NODE_CASE && owner->kind != NODE_SWITCH)
-            owner = owner->parent;
-        if (node->kind == NODE_LABEL || !node_holds(root, owner))
-            return true;
-    }
-    return false;
-}
-
 // Puts the text behind what makes it mean the same as the node, with any macros. NULL if nothing
 // can.
 static const char *guarded(Lowering *lowering, const Node *node, const char *text)
 {
-    Arena *arena = lowering->arena;
-    const Guard *guard = &lowering->guard;
-    if (lowering->speller.stuck || guard_types_shape(guard, lowering->speller.expansions))
+    Guard guard = lowering->guard;
+    if (lowering->speller.stuck || guard_types_shape(&guard, lowering->speller.expansions))
         return NULL;
-    Speller plain = speller_new(lowering->pass->unit);
-    const char *original = spell(&plain, node);
     // The user's own text is right with any numbers.
-    if (guard->tests->len &&
-        (lowering->speller.spelled_out || guard->types_may_vary || guard->tests_code)) {
-        if (node->kind == NODE_DECLARATION || node->kind == NODE_LIST || has_entry(node))
-            return NULL;
-        lowering->pass->helpers |= HELPER_BIT(HELPER_MACRO_TESTS);
-        const char *tests = arena_join(arena, " && ", guard->tests);
-        text = node_is_statement(node)
-                   ? arena_printf(arena, "if (%s) { %s } else { %s }", tests, text, original)
-                   : arena_printf(arena, "CLRW_EITHER(%s, (%s), (%s))", tests, text, original);
-    }
-    return guard->condition ? arena_printf(arena, "\n#if %s\n%s\n#else\n%s\n#endif\n",
-                                           guard->condition, text, original)
-                            : text;
+    if (!lowering->speller.spelled_out && !guard.types_may_vary && !guard.tests_code)
+        guard.tests = arena_list(lowering->arena);
+    return guarded_text(lowering->pass, node, guard, text);
 }
 
 // A choice between two texts is a value, so an object is edited along with its user.
