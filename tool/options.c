@@ -110,6 +110,7 @@ const OptionRow option_table[] = {
     VALUE(OPTIONS_LAUNCH, "launch", 0, FILENAME, launch, "FILE", "Take launches from FILE"),
     VALUE(OPTIONS_LAUNCH, "seed", 0, INT64, seed, "N", "Seed the random data"),
     VALUE(OPTIONS_LAUNCH, "timeout", 0, DOUBLE, timeout, "SECONDS", "Give up on a kernel after this long"),
+    VALUE(OPTIONS_BUDGET, "budget", 0, DOUBLE, budget, "SECONDS", "Spend at most this long on inferring launches or on tuning"),
     VALUE(OPTIONS_LAUNCH, "kernel", 0, FILENAME, kernel, "NAME", "Run only this kernel"),
     VALUE(OPTIONS_LAUNCH, "only", 0, FILENAME, only, "LAUNCH", "Run only this launch, or this section"),
     FLAG(OPTIONS_LAUNCH, "infer", 0, infer, "Infer launches, even if there is a launch file"),
@@ -295,6 +296,8 @@ static const char *find_conflict(void)
         return "--widen=all reads neighbouring bytes, so it needs --assume-padded";
     if (!isfinite(options.timeout) || options.timeout < 0)
         return "--timeout takes a positive number of seconds";
+    if (!isfinite(options.budget) || options.budget < 0)
+        return "--budget takes a positive number of seconds";
     if (options.ulps < 0 || !isfinite(options.tolerance) || options.tolerance < 0)
         return "--ulp and --tolerance take a number that is not negative";
     if (options.group_size < 0)

@@ -21,6 +21,7 @@ typedef enum {
     OPTIONS_RESOURCES = 1 << 12,
     OPTIONS_TUNE = 1 << 13,
     OPTIONS_EXEC = 1 << 14,
+    OPTIONS_BUDGET = 1 << 20,
 } OptionGroup;
 
 typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_SARIF, FORMAT_JUNIT, FORMAT_COUNT } Format;
@@ -48,7 +49,7 @@ typedef struct {
 
     char *device, *launch;
     gint64 seed;
-    double timeout; // seconds; 0 when not given
+    double timeout, budget; // seconds; 0 when not given
 
     char *kernel, *only;
     gboolean infer, no_oclgrind, counts;
