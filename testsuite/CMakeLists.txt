@@ -37,17 +37,26 @@ shell_test(runtime/verdicts.sh)
 
 shell_test(tool/usage.sh)
 shell_test(tool/exec.sh)
+shell_test(tool/exec_drivers.sh)
 shell_test(tool/files.sh)
 shell_test(tool/forms.sh)
 shell_test(tool/inline.sh)
 shell_test(tool/install.sh)
+shell_test(tool/loaders.sh)
 shell_test(tool/package.sh)
 
 find_package(OpenCL REQUIRED)
-add_executable(exec-host tool/host.c)
-set_target_properties(exec-host PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-target_compile_definitions(exec-host PRIVATE CL_TARGET_OPENCL_VERSION=120)
-target_link_libraries(exec-host PRIVATE PkgConfig::GLIB OpenCL::OpenCL)
+add_executable(exec-host tool/host.c tool/host_launches.c)
+add_executable(exec-opener tool/opener.c)
+add_library(exec-disguise MODULE tool/disguise.c)
+target_link_libraries(exec-host PRIVATE OpenCL::OpenCL)
+foreach(helper exec-host exec-opener exec-disguise)
+  set_target_properties(${helper} PROPERTIES PREFIX ""
+    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_include_directories(${helper} SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+  target_link_libraries(${helper} PRIVATE PkgConfig::GLIB ${CMAKE_DL_LIBS})
+endforeach()
 
 # Gives the example's host the project's warnings and lint. tool/install.sh builds and runs it whole.
 file(CONFIGURE OUTPUT example/hash.cl.h CONTENT "extern const char hash_cl[];\n")

@@ -15,11 +15,15 @@ add_executable(clrewrite
   device/verify.c
   device/workbench.c
   exec.c
+  exec_cache.c
+  exec_environment.c
   exec_rewrite.c
+  exec_times.c
   files.c
   findings.c
   forms.c
   help.c
+  layer/answer.c
   main.c
   man_page.c
   messages.c
@@ -31,7 +35,7 @@ add_executable(clrewrite
   suggest.c
 )
 target_compile_definitions(clrewrite PRIVATE CLREWRITE_VERSION="${PROJECT_VERSION}")
-add_dependencies(clrewrite clrewrite-worker)
+add_dependencies(clrewrite clrewrite-worker clrewrite-layer clrewrite-preload)
 target_link_libraries(clrewrite PRIVATE runtime PkgConfig::GLIB PkgConfig::JANSSON ${CMAKE_DL_LIBS} m)
 
 add_subdirectory(layer)

@@ -33,6 +33,11 @@ char *path_from_here(const char *path)
     return g_strdup(absolute + (g_str_has_prefix(absolute, prefix) ? strlen(prefix) : 0));
 }
 
+bool make_folder(const char *path, int mode)
+{
+    return g_mkdir_with_parents(path, mode) == 0 && access(path, W_OK) == 0;
+}
+
 static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
                         int type G_GNUC_UNUSED, struct FTW *position G_GNUC_UNUSED)
 {

@@ -21,6 +21,9 @@ bool write_output(const char *path, const char *bytes, size_t length);
 // The path without "." and "..": relative if it is under the current folder, else absolute.
 char *path_from_here(const char *path);
 
+// Makes the folder and its parents if need be. Whether it can then be written to.
+bool make_folder(const char *path, int mode);
+
 // Deletes a folder of our own making, and all that it holds.
 void remove_tree(const char *path);
 

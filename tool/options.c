@@ -5,7 +5,8 @@
 #include <math.h>
 #include <string.h>
 
-static Options options = {.passes = PASSES_DEFAULT, .seed = 1, .capture_limit = 512};
+static Options options = {
+    .passes = PASSES_DEFAULT, .seed = 1, .capture_limit = 512, .cache_limit = 256};
 
 const char *const format_names[] = {"text", "json", "sarif", "junit", NULL};
 
@@ -126,6 +127,8 @@ const OptionRow option_table[] = {
     VALUE(OPTIONS_RUN, "sum", 0, FILENAME_ARRAY, sum, "NAME", "Print the sum of a buffer"),
     VALUE(OPTIONS_RUN, "save", 0, FILENAME_ARRAY, save, "NAME=PATH", "Save a buffer's bytes"),
 
+    FLAG(OPTIONS_EXEC, "time", 0, time, "Report each kernel's launches and device time"),
+    VALUE(OPTIONS_EXEC, "cache-limit", 0, INT, cache_limit, "MIB", "Keep the cache below this size (default 256)"),
     VALUE(OPTIONS_EXEC, "capture", 0, FILENAME, capture, "FOLDER", "Record kernels and launches in FOLDER"),
     VALUE(OPTIONS_EXEC, "capture-limit", 0, INT, capture_limit, "MIB", "Record at most this much data (default 512)"),
     FLAG(OPTIONS_EXEC, "trace-sites", 0, trace_sites, "Have each fast path print a line when it is entered"),

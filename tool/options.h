@@ -62,8 +62,8 @@ typedef struct {
     char **print, **sum, **save;
 
     char *capture;
-    int capture_limit; // MiB
-    gboolean trace_sites;
+    int capture_limit, cache_limit; // MiB
+    gboolean time, trace_sites;
 } Options;
 
 typedef struct {

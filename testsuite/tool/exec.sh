@@ -1,31 +1,7 @@
 #!/bin/bash
 # exec and its layer, under a host that knows nothing of them.
-# shellcheck source=testsuite/lib.sh
-. "$(dirname "$0")/../lib.sh"
-cp "$TESTSUITE"/tool/kernels/*.cl .
-host=$BUILD/testsuite/exec-host
-export OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd
-export ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0 # PoCL never frees its compiler
-
-# same_results [EXEC-OPTION...] -- HOST-ARGUMENT...
-same_results() {
-    local options=()
-    while [[ $1 != -- ]]; do
-        options+=("$1")
-        shift
-    done
-    expect 0 "$host" "${@:2}"
-    grep '^result' stdout | sort >alone
-    expect 0 clrewrite exec "${options[@]}" -- "$host" "${@:2}"
-    grep '^result' stdout | sort >layered
-    same alone layered
-}
-
-runs_fast_path() {
-    same_results -DCLREWRITE_FAST=1 --trace-sites -- "$@"
-    has stdout "clrewrite-site 0"
-    lacks stderr warning
-}
+# shellcheck source=testsuite/tool/exec_lib.sh
+. "$(dirname "$0")/exec_lib.sh"
 
 # The program's arguments, input and status are its own.
 expect 7 clrewrite exec sh -c 'cat; exit 7' --help <<<"passed on"
@@ -50,9 +26,10 @@ has stderr "off on a CPU"
 same_results --disable=widen-loads -- build sum.cl ""
 has stderr "0 rewritten, 1 with nothing to rewrite"
 
-# A second run loads no libclang, until an included file changes or is hidden by another.
+# A second run starts no rewriter, until an included file changes or is hidden by another.
 loads_passes() {
-    LD_DEBUG=files same_results --inline-includes -- build including.cl "-I near -I far"
+    local before=(env LD_DEBUG=files)
+    same_results --inline-includes -- build including.cl "-I near -I far"
     grep -q clrewrite-passes stderr
 }
 mkdir near far
@@ -63,6 +40,9 @@ echo '#define FACTOR 13' >far/factor.h
 loads_passes || fail "a changed header went unnoticed"
 echo '#define FACTOR 17' >near/factor.h
 loads_passes || fail "a new header went unnoticed"
+echo '#define FACTOR 19' >factor.h
+loads_passes || fail "a header in the current folder went unnoticed"
+rm factor.h
 XDG_CACHE_HOME=$SCRATCH/sum.cl/cache POCL_CACHE_DIR=$SCRATCH/pocl same_results -- build sum.cl ""
 has stderr "1 rewritten"
 
@@ -79,13 +59,17 @@ sed 's/^__kernel/#if CLREWRITE_FAST\n__attribute__((reqd_work_group_size(3, 1, 1
 same_results -DCLREWRITE_FAST=1 -- build unlaunched.cl ""
 has stderr "the kernel 'sum' runs as it was"
 
-# A binary that the host saves under exec is the original's.
-runs_fast_path save sum.cl saved.bin
+# A binary that the host saves under exec is the original's, and leads back to its source, unless
+# an included file has changed since.
+echo '#define FACTOR 19' >factor.h
+runs_fast_path save including.cl saved.bin
 cp layered saved
-same_results -- load saved.bin
+runs_fast_path load saved.bin
 same saved alone
-lacks stdout clrewrite-site
+echo '#define FACTOR 23' >factor.h
+same_results -- load saved.bin
 has stderr "came from a binary"
+rm factor.h
 
 # A captured launch computes what the host's did, with no other file at hand.
 replays() {
@@ -108,3 +92,16 @@ has stderr "would pass --capture-limit"
 same_results --capture none -- gated sum.cl
 has stderr "waiting for a user event"
 rmdir none || fail "a launch that was left out left files"
+
+# The cache keeps to its limit, and drops what was used longest ago.
+cache=$XDG_CACHE_HOME/clrewrite
+mkdir "$cache/sources/old"
+head -c 1000000 /dev/zero >"$cache/sources/old/old.cl"
+touch -d yesterday "$cache/sources/old"
+expect 0 clrewrite exec --cache-limit 1 --disable=widen-stores -- "$host" build sum.cl ""
+[[ ! -e $cache/sources/old ]] || fail "the cache is past its limit"
+expect 0 clrewrite exec --disable=widen-stores -- env LD_DEBUG=files "$host" build sum.cl ""
+lacks stderr clrewrite-passes
+expect 0 clrewrite exec --cache-limit 0 --disable=fuse-copies -- "$host" load saved.bin
+same_results -- load saved.bin
+has stderr "came from a binary"

@@ -2,39 +2,44 @@
 //
 // Usage: host SCENARIO FILE [WORD...]. Each scenario prints "result N" for what its kernel
 // computed.
-#include <CL/cl.h>
-#include <glib.h>
+#include "testsuite/tool/host.h"
+
 #include <signal.h>
 #include <stdio.h>
 
-enum { ITEMS = 4, LENGTH = 300, THREADS = 4 };
+enum { THREADS = 4 };
 
-static cl_device_id device;
-static cl_context context;
+cl_platform_id platform;
+cl_device_id device;
+cl_context context;
+char **words;
 static char *text;
 static gsize text_length;
-static char **words;
-
-#define MUST(call) g_assert_cmpint(call, ==, CL_SUCCESS)
 
 static cl_program from_source(const char *source)
 {
     return clCreateProgramWithSource(context, 1, &source, NULL, NULL);
 }
 
-static cl_program built(const char *options)
+cl_program built(const char *options)
 {
     cl_program program = from_source(text);
     MUST(clBuildProgram(program, 0, NULL, options, NULL, NULL));
     return program;
 }
 
-static cl_mem buffer_of(void *bytes, size_t size)
+cl_mem buffer_of(void *bytes, size_t size)
 {
     return clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, size, bytes, NULL);
 }
 
-static void print_sum(cl_command_queue queue, cl_mem out)
+void fill_input(cl_uchar *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        bytes[i] = (cl_uchar)(i * i / 7);
+}
+
+void print_sum(cl_command_queue queue, cl_mem out)
 {
     cl_uint values[ITEMS];
     guint64 sum = 0;
@@ -49,8 +54,7 @@ static void print_sum(cl_command_queue queue, cl_mem out)
 static void run_kernel(cl_kernel kernel, cl_event gate)
 {
     cl_uchar bytes[ITEMS * LENGTH];
-    for (size_t i = 0; i < sizeof bytes; i++)
-        bytes[i] = (cl_uchar)(i * i / 7);
+    fill_input(bytes, sizeof bytes);
     cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
     cl_mem in = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR | CL_MEM_HOST_NO_ACCESS, sizeof bytes,
                                bytes, NULL);
@@ -142,6 +146,36 @@ static void identity(void)
     clReleaseKernel(kernel);
 }
 
+static void CL_CALLBACK print_callback(cl_program program, void *step)
+{
+    printf("result of %s: called back with %s\n", (char *)step, program ? "a program" : "NULL");
+}
+
+static void CL_CALLBACK run_at_once(cl_program program, void *data G_GNUC_UNUSED)
+{
+    run(program);
+}
+
+// Whatever the driver does with a callback after a failure, it must do under exec too.
+static void callbacks(void)
+{
+    printf("result %d\n",
+           clBuildProgram(from_source(text), 0, NULL, "--nonsense", print_callback, "options"));
+    printf("result %d\n", clBuildProgram(from_source(text), 0, NULL, "", NULL, "no callback"));
+    cl_program parts[] = {from_source(text),
+                          from_source("int absent(void); kernel void k(global int *p) "
+                                      "{ *p = absent(); }")};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        MUST(clCompileProgram(parts[i], 0, NULL, "", 0, NULL, NULL, print_callback, "compiling"));
+    cl_int status = CL_SUCCESS;
+    clLinkProgram(context, 0, NULL, "", 2, parts, print_callback, "linking", &status);
+    printf("result %d\n", status);
+    clLinkProgram(context, 0, NULL, "--nonsense", 1, parts, print_callback, "options", &status);
+    printf("result %d\n", status);
+    clLinkProgram(context, 0, NULL, "", 1, parts, run_at_once, NULL, &status);
+    MUST(status);
+}
+
 static void gated(void)
 {
     run_kernel(clCreateKernel(built(""), "sum", NULL), clCreateUserEvent(context, NULL));
@@ -200,13 +234,15 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*play)(void);
-    } scenarios[] = {{"build", rebuild},     {"link", compile_and_link}, {"threads", threads},
-                     {"identity", identity}, {"gated", gated},           {"save", save_binary},
-                     {"load", load_binary},  {"every", every_argument}};
+    } scenarios[] = {
+        {"build", rebuild},        {"link", compile_and_link}, {"threads", threads},
+        {"identity", identity},    {"gated", gated},           {"save", save_binary},
+        {"load", load_binary},     {"every", every_argument},  {"callbacks", callbacks},
+        {"set", every_way_to_set}, {"extension", extension},   {"fork", forks},
+        {"queues", queues}};
     g_assert_cmpint(argc, >=, 3);
     g_assert_true(g_file_get_contents(argv[2], &text, &text_length, NULL));
     words = argv + 3;
-    cl_platform_id platform = NULL;
     MUST(clGetPlatformIDs(1, &platform, NULL));
     MUST(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
     context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);

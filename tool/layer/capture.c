@@ -22,7 +22,7 @@ bool host_holds_back_commands(void)
     return g_atomic_int_get(&unset_user_events) > 0;
 }
 
-static cl_event CL_API_CALL create_user_event(cl_context context, cl_int *status)
+cl_event CL_API_CALL create_user_event(cl_context context, cl_int *status)
 {
     cl_event event = next.clCreateUserEvent(context, status);
     if (event)
@@ -30,18 +30,12 @@ static cl_event CL_API_CALL create_user_event(cl_context context, cl_int *status
     return event;
 }
 
-static cl_int CL_API_CALL set_user_event(cl_event event, cl_int execution_status)
+cl_int CL_API_CALL set_user_event(cl_event event, cl_int execution_status)
 {
     cl_int status = next.clSetUserEventStatus(event, execution_status);
     if (status == CL_SUCCESS)
         g_atomic_int_add(&unset_user_events, -1);
     return status;
-}
-
-void intercept_user_events(cl_icd_dispatch *dispatch)
-{
-    dispatch->clCreateUserEvent = create_user_event;
-    dispatch->clSetUserEventStatus = set_user_event;
 }
 
 static char *file_stem(const Kernel *kernel)
@@ -174,8 +168,8 @@ static bool write_snapshot(const Snapshot *snapshot, GError **error)
     g_autofree char *section = spec_format(snapshot->spec);
     GString *sections = find_recorded(snapshot->kernel)->sections;
     g_string_append_printf(sections, "%s%s", sections->len ? "\n" : "", section);
-    const GString *source = snapshot->kernel->build->whole;
-    return write_file(stem, ".cl", source->str, source->len, error) &&
+    const char *source = snapshot->kernel->build->whole;
+    return write_file(stem, ".cl", source, strlen(source), error) &&
            write_file(stem, ".launch", sections->str, sections->len, error);
 }
 

@@ -3,7 +3,7 @@
 #define TOOL_LAYER_CAPTURE_H
 
 #include "runtime/launch/file.h"
-#include "tool/layer/kernels.h"
+#include "tool/layer/launches.h"
 
 typedef struct {
     const Kernel *kernel;
@@ -21,7 +21,6 @@ void snapshot_finish(Snapshot *snapshot, bool accepted);
 
 // Whether a user event is unset. Waiting for a queue could then be waiting for ever.
 bool host_holds_back_commands(void);
-void intercept_user_events(cl_icd_dispatch *dispatch);
 
 // In arguments.c. Adds a key for each parameter; or returns why it cannot.
 const char *describe_arguments(Snapshot *snapshot);

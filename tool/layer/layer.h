@@ -7,13 +7,9 @@
 #ifndef TOOL_LAYER_LAYER_H
 #define TOOL_LAYER_LAYER_H
 
+#include "tool/layer/calls.h"
 #include "tool/layer/session.h"
 
-// A layer sees the calls of every version.
-#undef CL_TARGET_OPENCL_VERSION
-#define CL_TARGET_OPENCL_VERSION 300
-
-#include <CL/cl_layer.h>
 #include <glib.h>
 #include <stdbool.h>
 
@@ -23,8 +19,9 @@ extern cl_icd_dispatch next;
 // From the environment; see session.h.
 typedef struct {
     char **rewriter;
-    char *events, *cache, *build_options;
+    char *include_options, *version, *events, *cache, *build_options;
     bool trace;
+    char *tallies;         // NULL if launches are not timed
     char *capture;         // NULL if launches are not recorded
     guint64 capture_limit; // in bytes
 } Settings;
@@ -42,21 +39,11 @@ void *tracked(void *object);
 void hold(void *object);
 void let_go(void *object);
 
-// One build of one of the host's programs. A GAtomicRcBox, which never changes once it is shared.
-typedef struct {
-    char *path;      // of the source, in the cache; NULL if it was linked from several
-    char *options;   // as the host gave them
-    char *id;        // a digest of what the build was made from
-    GString *whole;  // the source with its included files, when launches are recorded
-    cl_program twin; // may be NULL; or unchanged, and there only to tell its parameters' names
-    bool is_rewritten;
-} Build;
+// Answers a clGet...Info call.
+cl_int give_info(const void *answer, size_t answer_size, size_t room, void *value, size_t *size);
 
-// The program's latest build, or NULL. Borrowed.
-Build *program_build(cl_program program);
-void build_release(Build *build);
-
-void intercept_programs(cl_icd_dispatch *dispatch);
-void intercept_kernels(cl_icd_dispatch *dispatch);
+#define DECLARE_HANDLER(handler, result, name, parameters, arguments)                              \
+    result CL_API_CALL handler parameters;
+LAYER_CALLS(DECLARE_HANDLER)
 
 #endif

@@ -1,5 +1,6 @@
 # Everything that clrewrite finds beside itself goes in one folder, with a link to it in bin/.
-install(TARGETS clrewrite clrewrite-worker clrewrite-passes clrewrite-layer DESTINATION lib/clrewrite)
+install(TARGETS clrewrite clrewrite-worker clrewrite-passes clrewrite-layer clrewrite-preload
+  DESTINATION lib/clrewrite)
 file(CREATE_LINK ../lib/clrewrite/clrewrite ${CMAKE_CURRENT_BINARY_DIR}/clrewrite SYMBOLIC)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/clrewrite DESTINATION bin)
 
