@@ -67,7 +67,8 @@ bool pass_silenced(const Pass *pass, Span span, const char *rule)
     Source *source = span.source;
     unsigned start = source_line_start(source, span.begin);
     unsigned line_end = (unsigned)strlen(source_line_end_style(source));
-    return pass_protected(pass, (Span){source, span.begin, span.begin}) ||
+    return (pass->request->disabled_rules & rule_bit(rule)) ||
+           pass_protected(pass, (Span){source, span.begin, span.begin}) ||
            line_silences(source, span.begin, "NOLINT", rule) ||
            (span.end > span.begin && line_silences(source, span.end - 1, "NOLINT", rule)) ||
            (start >= line_end && line_silences(source, start - line_end, "NOLINTNEXTLINE", rule));
@@ -110,6 +111,26 @@ void pass_note(Pass *pass, Span span, const char *format, ...)
     va_start(arguments, format);
     add(pass, SEVERITY_NOTE, span, NULL, format, arguments);
     va_end(arguments);
+}
+
+void pass_advice(Pass *pass, Span span, const char *topic, const char *format, ...)
+{
+    if (pass_silenced(pass, span, topic)) {
+        report_skip(pass->report);
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    add(pass, SEVERITY_REMARK, span, topic, format, arguments);
+    va_end(arguments);
+}
+
+void pass_fix(Pass *pass, Span span, const char *insertion, const char *message)
+{
+    Diagnostic *note = report_add(pass->report, SEVERITY_NOTE,
+                                  report_place(pass->report, pass->text, span), NULL, message);
+    if (note)
+        note->insertion = g_strdup(insertion);
 }
 
 static const char *chosen(const Pass *pass, const Site *site, const char *preferred)

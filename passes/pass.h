@@ -21,7 +21,7 @@ bool pass_enabled(const Pass *pass, PassId id);
 
 // Whether `span` meets a `// clrewrite off` region, where nothing may be edited.
 bool pass_protected(const Pass *pass, Span span);
-// Whether `// NOLINT(rule)` or a protected region silences a finding, and so its repair.
+// Whether --disable, `// NOLINT(rule)` or a protected region silences a finding, and so its repair.
 bool pass_silenced(const Pass *pass, Span span, const char *rule);
 
 // A diagnostic that repeats an earlier one's place and rule (a remark's: its text) is dropped,
@@ -30,6 +30,11 @@ void pass_finding(Pass *pass, Span span, const char *rule, bool repaired, const 
     G_GNUC_PRINTF(5, 6);
 void pass_remark(Pass *pass, PassId id, Span span, const char *format, ...) G_GNUC_PRINTF(4, 5);
 void pass_note(Pass *pass, Span span, const char *format, ...) G_GNUC_PRINTF(3, 4);
+// A remark that belongs to no pass, but to a rule or another topic.
+void pass_advice(Pass *pass, Span span, const char *topic, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+// A note that offers to mend the finding by inserting text at the start of `span`.
+void pass_fix(Pass *pass, Span span, const char *insertion, const char *message);
 
 // Records a site where a rewrite is legal, and returns it with its `choice` made: the user's, if
 // there is one, else `preferred`. `candidates` is NULL-terminated and leaves out "off".

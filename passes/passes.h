@@ -6,6 +6,8 @@
 #ifndef PASSES_PASSES_H
 #define PASSES_PASSES_H
 
+#include "passes/rule_names.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
@@ -34,15 +36,28 @@ static inline const char *pass_name(PassId pass)
 
 enum { SOURCE_SIZE_LIMIT = 64 << 20 };
 
+// The rule of the remark that says which rewrites a C++ wrapper cannot hold.
+#define WRAPPER_REMARK "wrapper"
+
 // A traced site prints this, its index in RewriteResult.sites and a newline when it is entered.
 #define SITE_TRACE_PREFIX "clrewrite-site "
+
+typedef struct {
+    const char *path, *text;
+    size_t length;
+} JoinedFile;
 
 typedef struct {
     const char *path; // names the text in messages, and anchors its #include "..."
     const char *text;
     size_t length;
     const char *const *compiler_options; // NULL-terminated words; vendor flags are skipped
+    const JoinedFile *earlier;           // the files that the host puts before this one
+    unsigned earlier_count;
     PassSet passes;
+    RuleSet disabled_rules;
+    bool checks;   // also run the rules that only warn
+    bool explains; // with `checks`: also remark on what makes a kernel slow
     bool assume_padded;
     bool widen_all;
     bool inline_includes;
@@ -63,6 +78,7 @@ typedef struct {
     unsigned line;     // from 1; 0 for the file as a whole
     unsigned column;   // in bytes, from 1
     char *source_line; // without its line end; NULL if there is none
+    char *insertion;   // of a note: a fix, to be inserted at its place; or NULL
     bool repaired;     // a finding that the output no longer has
 } Diagnostic;
 

@@ -2,6 +2,7 @@
 
 #include "passes/edit/inline.h"
 #include "passes/front/limits.h"
+#include "passes/program.h"
 #include "passes/report.h"
 
 #include <string.h>
@@ -98,7 +99,7 @@ static void run_stages(Run *run)
 
 static void run_inlining(Run *run)
 {
-    Text *text = inline_includes(run->unit, run->request, run->report);
+    Text *text = inline_includes(run->unit, run->text, run->request, run->report);
     if (!text)
         return;
     advance(run, text);
@@ -160,12 +161,34 @@ static void check_output(Run *run)
     report_errors(run, unit, INTERNAL_ERROR);
 }
 
-RewriteResult *pipeline_run(const RewriteRequest *request)
+static bool check_files(Run *run)
+{
+    const Text *last = run->text;
+    for (unsigned i = 0; i <= run->request->earlier_count; i++) {
+        const JoinedFile *file = i < run->request->earlier_count ? &run->request->earlier[i] : NULL;
+        run->text = file ? report_file(run->report, file->path, file->text, file->length) : last;
+        if (!check_encoding(run))
+            return false;
+    }
+    return true;
+}
+
+// Sets `*obstacle` if the file's wrapper cannot hold the output. `earlier` is that of an earlier
+// try.
+static RewriteResult *try_passes(const RewriteRequest *request, const char *earlier,
+                                 const char **obstacle)
 {
     g_autoptr(GPtrArray) versions = g_ptr_array_new_with_free_func((GDestroyNotify)text_free);
     Run run = {.request = request, .report = report_new(), .versions = versions};
     run.text = report_file(run.report, request->path, request->text, request->length);
-    if (check_encoding(&run) && check_limits(&run) && parse(&run)) {
+    Text *program = check_files(&run) ? program_assemble(request, run.report) : NULL;
+    if (program)
+        run.text = program;
+    if (earlier) {
+        g_autofree char *message = g_strconcat("rewrites were left out: ", earlier, NULL);
+        report_add(run.report, SEVERITY_REMARK, text_place(run.text, 0), WRAPPER_REMARK, message);
+    }
+    if (!report_has_errors(run.report) && check_limits(&run) && parse(&run)) {
         FOR_EACH (const Source, source, run.unit->includes)
             report_include(run.report, source->path);
         if (request->inline_includes)
@@ -178,10 +201,29 @@ RewriteResult *pipeline_run(const RewriteRequest *request)
     if (!report_has_errors(run.report) && versions->len)
         check_output(&run);
 
-    const GString *bytes = run.text->bytes;
-    GString *output =
-        report_has_errors(run.report) ? NULL : g_string_new_len(bytes->str, (gssize)bytes->len);
+    GString *output = report_has_errors(run.report)
+                          ? NULL
+                          : program_output(request, run.report, run.text, obstacle);
+    g_clear_pointer(&program, text_free);
     RewriteResult *result = report_finish(run.report);
     result->output = output;
+    return result;
+}
+
+RewriteResult *pipeline_run(const RewriteRequest *request)
+{
+    // Fewer and fewer passes, until the output fits the file's wrapper. The last changes nothing.
+    static const PassSet fallbacks[] = {PASS_BIT(PASS_INSERT_WAITS), 0};
+    const char *obstacle = NULL;
+    RewriteResult *result = try_passes(request, NULL, &obstacle);
+    for (size_t i = 0; obstacle && i < G_N_ELEMENTS(fallbacks); i++) {
+        RewriteRequest modest = *request;
+        modest.passes &= fallbacks[i];
+        modest.widen_all = modest.inline_includes = false;
+        modest.choices = NULL;
+        result_free(result);
+        const char *earlier = g_steal_pointer(&obstacle);
+        result = try_passes(&modest, earlier, &obstacle);
+    }
     return result;
 }

@@ -24,6 +24,7 @@ static void diagnostic_free(void *data)
     g_free(diagnostic->message);
     g_free(diagnostic->path);
     g_free(diagnostic->source_line);
+    g_free(diagnostic->insertion);
     g_free(diagnostic);
 }
 

@@ -60,6 +60,7 @@ static void carry_diagnostic(Wire *wire, void **slot)
     carry_string(wire, &diagnostic->message);
     carry_string(wire, &diagnostic->path);
     carry_string(wire, &diagnostic->source_line);
+    carry_string(wire, &diagnostic->insertion);
 }
 
 static void carry_site(Wire *wire, void **slot)

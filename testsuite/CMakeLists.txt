@@ -43,6 +43,7 @@ shell_test(tool/forms.sh)
 shell_test(tool/inline.sh)
 shell_test(tool/install.sh)
 shell_test(tool/loaders.sh)
+shell_test(tool/sources.sh)
 shell_test(tool/package.sh)
 
 find_package(OpenCL REQUIRED)

@@ -33,6 +33,7 @@ add_executable(clrewrite
   rewriter.c
   sarif.c
   suggest.c
+  ${PROJECT_SOURCE_DIR}/passes/wrapper.c
 )
 target_compile_definitions(clrewrite PRIVATE CLREWRITE_VERSION="${PROJECT_VERSION}")
 add_dependencies(clrewrite clrewrite-worker clrewrite-layer clrewrite-preload)

@@ -34,6 +34,9 @@ static char *rewriter_line(const Options *options)
     for (PassId pass = 0; pass < PASS_COUNT; pass++)
         if (options->passes & PASS_BIT(pass))
             g_strv_builder_add_many(builder, "--enable", pass_name(pass), NULL);
+    for (int rule = 0; rule < RULE_COUNT; rule++)
+        if (options->disabled_rules & rule_bit(rule_at(rule).name))
+            g_strv_builder_add_many(builder, "--disable", rule_at(rule).name, NULL);
     const struct {
         bool given;
         const char *word;

@@ -5,23 +5,41 @@
 #include "tool/report.h"
 #include "tool/rewriter.h"
 
-Input *input_new(const Options *options, const char *path)
+static bool read_input(Input *input, const char *path)
 {
-    Input *input = g_new0(Input, 1);
     g_autoptr(GError) error = NULL;
     input->path = path;
     input->text = read_source(path, &error);
-    if (input->text) {
-        RewriteRequest request = rewriter_request(options, path, input->text);
-        input->result = rewriter_run(&request);
-        input->diagnostics = shown_diagnostics(input->result, options->explain);
-    } else {
-        input->unreadable = (Diagnostic){.severity = SEVERITY_ERROR,
-                                         .message = g_strdup(error->message),
-                                         .path = (char *)input_name(path)};
-        input->diagnostics = g_ptr_array_new();
-        g_ptr_array_add(input->diagnostics, &input->unreadable);
+    if (input->text)
+        return true;
+    input->unreadable = (Diagnostic){.severity = SEVERITY_ERROR,
+                                     .message = g_strdup(error->message),
+                                     .path = (char *)input_name(path)};
+    input->diagnostics = g_ptr_array_new();
+    g_ptr_array_add(input->diagnostics, &input->unreadable);
+    return false;
+}
+
+Input *input_new(const Options *options, char *const *paths, unsigned count)
+{
+    Input *input = g_new0(Input, 1);
+    g_autofree JoinedFile *earlier = g_new(JoinedFile, count);
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i + 1 < count; i++) {
+        if (!read_input(input, paths[i]))
+            return input;
+        earlier[i] = (JoinedFile){input_name(paths[i]), input->text->str, input->text->len};
+        g_ptr_array_add(texts, g_string_free(g_steal_pointer(&input->text), FALSE));
     }
+    if (!read_input(input, paths[count - 1]))
+        return input;
+    RewriteRequest request = rewriter_request(options, input->path, input->text);
+    request.earlier = earlier;
+    request.earlier_count = count - 1;
+    request.checks = true;
+    request.explains = options->explain;
+    input->result = rewriter_run(&request);
+    input->diagnostics = shown_diagnostics(input->result, options->explain);
     return input;
 }
 

@@ -13,8 +13,9 @@ typedef struct {
     GPtrArray *diagnostics; // those to report, borrowed
 } Input;
 
-// Reads and rewrites a file. The passes must be available.
-Input *input_new(const Options *options, const char *path);
+// Reads and rewrites a program of `count` files, named after the last. The passes must be
+// available.
+Input *input_new(const Options *options, char *const *paths, unsigned count);
 void input_free(Input *input);
 
 // STATUS_BAD_INPUT if it has an error, else STATUS_FAULT if it has a finding.

@@ -37,6 +37,9 @@ static void print_choices(const Command *command)
         for (PassId pass = 0; pass < PASS_COUNT; pass++)
             printf("%s %s%s", pass % 4 ? "" : "\n ", pass_name(pass),
                    PASSES_DEFAULT & PASS_BIT(pass) ? "" : " (off by default)");
+        printf("\n\nRules:");
+        for (int rule = 0; rule < RULE_COUNT; rule++)
+            printf("%s %s", rule % 4 ? "" : "\n ", rule_at(rule).name);
         printf("\n");
     }
     if (command->formats) {

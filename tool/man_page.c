@@ -74,6 +74,11 @@ int command_man_page(const Options *options)
         append_line(page, pass ? ".br\n" : "", pass_name(pass));
         g_string_append(page, PASSES_DEFAULT & PASS_BIT(pass) ? "" : "(off by default)\n");
     }
+    g_string_append(page, ".SH RULES\n");
+    for (int rule = 0; rule < RULE_COUNT; rule++) {
+        append_line(page, ".TP\n", rule_at(rule).name);
+        append_line(page, "", rule_at(rule).description);
+    }
     g_string_append(page, closing);
     return write_output(options->output, page->str, page->len) ? STATUS_DONE : STATUS_BAD_INPUT;
 }

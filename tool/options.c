@@ -26,18 +26,23 @@ static int find_name(const char *what, const char *value, const char *const *nam
 static gboolean parse_passes(const char *option, const char *value, void *unused G_GNUC_UNUSED,
                              GError **error)
 {
-    const char *names[PASS_COUNT + 2] = {[PASS_COUNT] = "all"};
+    const char *names[PASS_COUNT + RULE_COUNT + 2] = {[PASS_COUNT] = "all"};
+    for (int rule = 0; rule < RULE_COUNT; rule++)
+        names[PASS_COUNT + 1 + rule] = rule_at(rule).name;
     for (PassId pass = 0; pass < PASS_COUNT; pass++)
         names[pass] = pass_name(pass);
 
     g_auto(GStrv) listed = g_strsplit(value, ",", -1);
     for (char **name = listed; *name; name++) {
-        int pass = find_name("pass", g_strstrip(*name), names, error);
+        int pass = find_name("pass or rule", g_strstrip(*name), names, error);
         if (pass < 0)
             return FALSE;
-        PassSet set = pass == PASS_COUNT ? PASS_BIT(PASS_COUNT) - 1 : PASS_BIT(pass);
-        options.passes =
-            g_str_equal(option, "--enable") ? options.passes | set : options.passes & ~set;
+        bool enables = g_str_equal(option, "--enable");
+        RuleSet rule = rule_bit(*name);
+        PassSet set = rule ? 0 : pass == PASS_COUNT ? PASS_BIT(PASS_COUNT) - 1 : PASS_BIT(pass);
+        options.passes = enables ? options.passes | set : options.passes & ~set;
+        options.disabled_rules =
+            enables ? options.disabled_rules & ~rule : options.disabled_rules | rule;
     }
     return TRUE;
 }
@@ -82,6 +87,7 @@ static gboolean parse_keyword(const char *option, const char *value, void *unuse
 const OptionRow option_table[] = {
     VALUE(OPTIONS_OUTPUT, "output", 'o', FILENAME, output, "FILE", "Write to FILE, not to standard output"),
     FLAG(OPTIONS_BUILD, "in-place", 'i', in_place, "Replace each input with its rewrite"),
+    FLAG(OPTIONS_BUILD, "join", 0, join, "Take the inputs as one program, in this order"),
     FLAG(OPTIONS_BUILD, "diff", 0, diff, "Write a patch that git apply takes"),
     PARSED(OPTIONS_BUILD, "emit", parse_keyword, "cl|c", "Write OpenCL C, or a C header that embeds it"),
     VALUE(OPTIONS_BUILD, "symbol", 0, FILENAME, symbol, "NAME", "Name the array of --emit=c"),
@@ -97,8 +103,8 @@ const OptionRow option_table[] = {
     COMPILER("-cl-std=", "VERSION", "Set the language version; any other -cl- flag is taken too"),
     COMPILER("options", "STRING", "Take the options of a host's clBuildProgram call"),
 
-    PARSED(OPTIONS_PASSES, "enable", parse_passes, "PASS,...", "Turn passes on"),
-    PARSED(OPTIONS_PASSES, "disable", parse_passes, "PASS,...", "Turn passes off"),
+    PARSED(OPTIONS_PASSES, "enable", parse_passes, "NAME,...", "Turn passes or rules on"),
+    PARSED(OPTIONS_PASSES, "disable", parse_passes, "NAME,...", "Turn passes or rules off"),
     FLAG(OPTIONS_PASSES, "assume-padded", 0, assume_padded, "Promise that buffers start and end on 16-byte boundaries"),
     PARSED(OPTIONS_PASSES, "widen", parse_keyword, "auto|all", "With all, turn every global byte read into a word load"),
     FLAG(OPTIONS_PASSES, "inline-includes", 0, inline_includes, "Rewrite included files too, into one output"),

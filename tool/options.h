@@ -38,12 +38,13 @@ typedef struct {
     char **compiler;
 
     PassSet passes;
+    RuleSet disabled_rules;
     gboolean assume_padded, widen_all, inline_includes, fast_everywhere;
     char **choices;
     gboolean explain, werror;
 
     char *output;
-    gboolean diff, in_place, emit_c, write_dependencies, empty_rules;
+    gboolean join, diff, in_place, emit_c, write_dependencies, empty_rules;
     char *dependency_file, *dependency_target, *symbol;
     Format format;
 

@@ -1,4 +1,5 @@
 // The rewrite and check commands.
+#include "passes/wrapper.h"
 #include "tool/commands.h"
 #include "tool/files.h"
 #include "tool/findings.h"
@@ -18,6 +19,11 @@ static bool writes_named_file(const Options *options)
     return options->output && !g_str_equal(options->output, "-");
 }
 
+static unsigned program_count(const Options *options)
+{
+    return options->join ? 1 : options->file_count;
+}
+
 static const char *find_misuse(const Options *options)
 {
     if (options->in_place + options->diff + options->emit_c > 1)
@@ -26,11 +32,14 @@ static const char *find_misuse(const Options *options)
         return "-i and -o exclude each other";
     if (options->in_place && g_strv_contains((const char *const *)options->files, "-"))
         return "-i cannot replace standard input";
-    if (options->file_count > 1 && !options->in_place && !options->diff)
-        return "several inputs need -i or --diff; one input's output is named with -o";
+    if (options->join && (options->in_place || options->diff))
+        return "--join writes one whole program, so it excludes -i and --diff";
+    if (program_count(options) > 1 && !options->in_place && !options->diff)
+        return "several inputs need -i or --diff, or --join if they are one program; one input's "
+               "output is named with -o";
     if (options->format != FORMAT_TEXT && !options->in_place && !writes_named_file(options))
         return "the report goes to standard output, so the kernel needs -o or -i";
-    if (wants_dependencies(options) && (options->file_count > 1 || !writes_named_file(options)))
+    if (wants_dependencies(options) && (program_count(options) > 1 || !writes_named_file(options)))
         return "a make rule needs one input, and an output named with -o";
     if (options->symbol && !options->emit_c)
         return "--symbol needs --emit=c";
@@ -46,8 +55,9 @@ static Status examine(const Options *options, GPtrArray *inputs)
     if (rewriter_unavailable())
         return fail("%s", rewriter_unavailable());
     Status worst = STATUS_DONE;
-    for (char **path = options->files; *path; path++) {
-        Input *input = input_new(options, *path);
+    for (unsigned i = 0; i < program_count(options); i++) {
+        Input *input =
+            input_new(options, options->files + i, options->join ? options->file_count : 1);
         g_ptr_array_add(inputs, input);
         Status status = input_status(input);
         worst = MAX(worst, status);
@@ -103,7 +113,9 @@ static bool append_form(GString *out, const Options *options, const Input *input
         return append_patch(out, input->path, input->text, kernel, error);
     if (options->emit_c) {
         g_autofree char *derived = symbol_for_path(input->path);
-        append_c_header(out, options->symbol ? options->symbol : derived, kernel);
+        g_autoptr(GString) bare = g_string_new_len(kernel->str, (gssize)kernel->len);
+        wrapper_blank(bare->str);
+        append_c_header(out, options->symbol ? options->symbol : derived, bare);
     } else {
         g_string_append_len(out, kernel->str, (gssize)kernel->len);
     }
@@ -112,7 +124,7 @@ static bool append_form(GString *out, const Options *options, const Input *input
 
 static Status write_one_output(const Options *options, const GPtrArray *inputs)
 {
-    bool is_kernel = !options->diff && !options->emit_c;
+    bool is_kernel = !options->diff && !options->emit_c && !options->join;
     if (writes_named_file(options) && would_lose_source(options->output, inputs, is_kernel))
         return fail_at(options->output, "the output would replace a source");
     g_autoptr(GString) out = g_string_new(NULL);
@@ -155,6 +167,17 @@ static void summarise_repairs(const GPtrArray *inputs)
             findings == 1 ? "" : "s");
 }
 
+// Unlike other remarks, this one is owed to a user who did not ask.
+static void mention_wrappers(const GPtrArray *inputs)
+{
+    for (unsigned i = 0; i < inputs->len; i++) {
+        const GPtrArray *diagnostics = ((const Input *)inputs->pdata[i])->result->diagnostics;
+        for (unsigned j = 0; j < diagnostics->len; j++)
+            if (g_strcmp0(((const Diagnostic *)diagnostics->pdata[j])->rule, WRAPPER_REMARK) == 0)
+                print_diagnostic(diagnostics->pdata[j]);
+    }
+}
+
 int command_rewrite(const Options *options)
 {
     const char *misuse = find_misuse(options);
@@ -164,6 +187,8 @@ int command_rewrite(const Options *options)
     Status status = examine(options, inputs);
     if (status == STATUS_BAD_INPUT || (status == STATUS_FAULT && options->werror))
         return status;
+    if (!options->explain)
+        mention_wrappers(inputs);
     if (options->format == FORMAT_TEXT)
         summarise_repairs(inputs);
     return options->in_place ? write_in_place(inputs) : write_one_output(options, inputs);

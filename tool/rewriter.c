@@ -34,6 +34,7 @@ RewriteRequest rewriter_request(const Options *options, const char *path, const 
         .length = text->len,
         .compiler_options = (const char *const *)options->compiler,
         .passes = options->passes,
+        .disabled_rules = options->disabled_rules,
         .assume_padded = options->assume_padded,
         .widen_all = options->widen_all,
         .inline_includes = options->inline_includes,

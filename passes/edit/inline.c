@@ -214,7 +214,7 @@ static void mark_read_by_prelude(Inliner *inliner, const Header *header, GHashTa
             mark_read_by_prelude(inliner, g_hash_table_lookup(header->targets, directive), visited);
 }
 
-Text *inline_includes(Unit *unit, const RewriteRequest *request, Report *report)
+Text *inline_includes(Unit *unit, const Text *text, const RewriteRequest *request, Report *report)
 {
     Headers headers = headers_find(unit, request->compiler_options);
     Inliner inliner = {.arena = unit->arena,
@@ -230,7 +230,6 @@ Text *inline_includes(Unit *unit, const RewriteRequest *request, Report *report)
         if (header->source->unit != unit)
             report_include(report, header->source->path);
     }
-    const Text *text = report_file(report, request->path, request->text, request->length);
     copy_body(&inliner, &(Copy){.header = headers.main, .text = text}, NULL);
     if (!inliner.changed || report_has_errors(report))
         g_clear_pointer(&inliner.out, text_free);

@@ -5,6 +5,6 @@
 #include "passes/report.h"
 
 // Returns NULL if there is nothing to inline, or after reporting an error.
-Text *inline_includes(Unit *unit, const RewriteRequest *request, Report *report);
+Text *inline_includes(Unit *unit, const Text *text, const RewriteRequest *request, Report *report);
 
 #endif

@@ -1,6 +1,8 @@
 // Runs libclang, and files what it found at program scope.
 #include "passes/front/parse.h"
 
+#include "passes/front/dialects.h"
+
 #include <string.h>
 
 #define EXTENSIONS_PATH "/clrewrite/extensions.h"
@@ -95,19 +97,26 @@ static void add_user_options(Unit *unit, GPtrArray *arguments, const char *const
     }
 }
 
-static GPtrArray *clang_arguments(Unit *unit, const char *const *options, bool fast)
+static GPtrArray *clang_arguments(Unit *unit, const char *const *options, bool fast,
+                                  const Dialects *dialects)
 {
     // A driver defines __OPENCL_VERSION__, and NVIDIA's knows `asm`; clang does neither.
-    static const char *const fixed[] = {
-        "-xcl",  "--target=spir64",          "-isystem" CLANG_INCLUDE_DIR,
-        "-w",    "-ferror-limit=10",         "-fno-spell-checking",
-        "-fasm", "-include" EXTENSIONS_PATH, "-D__OPENCL_VERSION__=__OPENCL_C_VERSION__"};
+    static const char *const fixed[] = {"-xcl",
+                                        "--target=spir64",
+                                        "-isystem" CLANG_INCLUDE_DIR,
+                                        "-w",
+                                        "-ferror-limit=10",
+                                        "-fno-spell-checking",
+                                        "-fasm",
+                                        "-D__OPENCL_VERSION__=__OPENCL_C_VERSION__"};
     GPtrArray *arguments = arena_list(unit->arena);
     for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++)
         g_ptr_array_add(arguments, (void *)fixed[i]);
     // The defaults of clang 19, so that later versions take and refuse the same kernels.
     g_ptr_array_add(arguments, "-Wno-incompatible-pointer-types");
     g_ptr_array_add(arguments, "-fbracket-depth=256");
+    g_ptr_array_extend(arguments, dialects->arguments, NULL, NULL);
+    g_ptr_array_add(arguments, "-include" EXTENSIONS_PATH);
     add_user_options(unit, arguments, options);
     g_ptr_array_add(arguments, fast ? "-DCLREWRITE_FAST=1" : "-DCLREWRITE_FAST=0");
     return arguments;
@@ -191,12 +200,13 @@ static Unit *unit_new(void)
     return unit;
 }
 
-static Unit *run_clang(const char *path, const char *text, size_t length,
-                       const char *const *options, bool fast, unsigned flags)
+static Unit *run_clang_once(const char *path, const char *text, size_t length,
+                            const char *const *options, bool fast, unsigned flags,
+                            const Dialects *dialects)
 {
     Unit *unit = unit_new();
     Parse *parse = unit->parse;
-    GPtrArray *arguments = clang_arguments(unit, options, fast);
+    GPtrArray *arguments = clang_arguments(unit, options, fast, dialects);
     FOR_EACH (char, argument, arguments) {
         if (g_ascii_strncasecmp(argument, "-cl-std=clc++", strlen("-cl-std=clc++")) == 0) {
             add_error(unit, (Span){0}, "C++ for OpenCL is not supported, only OpenCL C", false);
@@ -205,8 +215,8 @@ static Unit *run_clang(const char *path, const char *text, size_t length,
     }
     if (path[0] == '-') // not an option
         path = arena_printf(unit->arena, "./%s", path);
-    struct CXUnsavedFile files[] = {{path, text, length},
-                                    {EXTENSIONS_PATH, extensions, sizeof extensions - 1}};
+    struct CXUnsavedFile files[] = {
+        {path, text, length}, {EXTENSIONS_PATH, dialects->header->str, dialects->header->len}};
     if (clang_parseTranslationUnit2(parse->index, path, (const char *const *)arguments->pdata,
                                     (int)arguments->len, files, G_N_ELEMENTS(files), flags,
                                     &parse->translation) != CXError_Success) {
@@ -217,6 +227,22 @@ static Unit *run_clang(const char *path, const char *text, size_t length,
     unit->main = parse_source(unit, clang_getFile(parse->translation, path));
     collect_errors(unit);
     return unit;
+}
+
+static Unit *run_clang(const char *path, const char *text, size_t length,
+                       const char *const *options, bool fast, unsigned flags)
+{
+    enum { ATTEMPT_LIMIT = 8 };
+    g_autoptr(GPtrArray) arguments = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GString) header = g_string_new(extensions);
+    Dialects dialects = {arguments, header};
+    for (int attempt = 1;; attempt++) {
+        Unit *unit = run_clang_once(path, text, length, options, fast, flags, &dialects);
+        if (!unit->errors->len || attempt == ATTEMPT_LIMIT ||
+            !dialects_extend(&dialects, unit->errors))
+            return unit;
+        unit_free(unit);
+    }
 }
 
 static void file_inclusion(Unit *unit, CXCursor cursor)

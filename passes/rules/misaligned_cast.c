@@ -108,6 +108,8 @@ static void check_access(Pass *pass, const Node *object)
 
 void check_casts(Pass *pass)
 {
+    if (!pass->request->checks)
+        return;
     FOR_EACH (Decl, function, pass->unit->functions) {
         FOR_EACH_NODE (node, function_body(function)) {
             if (node->kind == NODE_DEREF || node->kind == NODE_SUBSCRIPT)

@@ -27,6 +27,8 @@ static void *rewrite_twice(void *argument)
     const GString *text = argument;
     RewriteRequest request = {.path = "fuzz.cl",
                               .passes = PASSES_DEFAULT,
+                              .checks = true,
+                              .explains = true,
                               .assume_padded = strstr(text->str, "--assume-padded"),
                               .widen_all = strstr(text->str, "--assume-padded --widen=all")};
     RewriteResult *first = rewrite(request, text);

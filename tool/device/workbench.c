@@ -1,5 +1,6 @@
 #include "tool/device/workbench.h"
 
+#include "passes/wrapper.h"
 #include "tool/files.h"
 #include "tool/messages.h"
 #include "tool/report.h"
@@ -49,6 +50,8 @@ Source *load_source(const Options *options, const char *path)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GString) text = read_source(path, &error);
+    if (text)
+        wrapper_blank(text->str);
     if (text && memchr(text->str, '\0', text->len))
         fail_at(input_name(path), "the file holds NUL bytes; if it is UTF-16, save it as UTF-8");
     else if (text)

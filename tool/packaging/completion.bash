@@ -22,7 +22,7 @@ _clrewrite() {
 
     case $option in
     --enable | --disable)
-        words="all $(_clrewrite_section Passes)"
+        words="all $(_clrewrite_section Passes) $(_clrewrite_section Rules)"
         head=${word%"${word##*,}"}
         ;;
     --format) words=$(_clrewrite_section Formats "$command") ;;
