@@ -39,7 +39,7 @@ static const struct {
     {"unknown type name 'channel'", "",
      OPAQUE "#define channel extern __constant\n#define CLK_CHANNEL_MEM_FENCE 8\n" CHANNELS("intel")
          CHANNELS("altera")},
-    {"unknown type name 'pipe'|type '.*pipe .*' can only be used as a function parameter", "",
+    {"'(read|write)_pipe(_block)?'|type '.*pipe .*' can only be used as a function parameter", "",
      OPAQUE "#define pipe extern __constant\n"
             "#define read_pipe(from, to) __clrw_opaque(&(from), to)\n"
             "#define write_pipe read_pipe\n#define read_pipe_block read_pipe\n"
