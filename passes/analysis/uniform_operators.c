@@ -38,8 +38,8 @@ static bool is_beyond_group(const Node *node)
 
 static bool falls(const Node *value)
 {
-    Estimate estimate = node_estimate(value);
-    return estimate.has_stride && estimate.stride < 0;
+    Estimate estimate = node_estimate(value, 0);
+    return estimate.spacing == SPACING_CONSTANT && estimate.stride < 0;
 }
 
 // Whether it is, or ever was, smaller for each work-item than for the one before.

@@ -28,8 +28,9 @@ void drop_unprofitable(AccessPlan *plan)
     for (guint i = plan->streams->len; i-- > 0;) {
         Stream *stream = plan->streams->pdata[i];
         const Node *first = ((const Access *)stream->members->pdata[0])->node;
-        Estimate estimate = linear_estimate(stream->base);
-        if (estimate.has_stride && estimate.stride && ABS(estimate.stride) <= COALESCED_STRIDE)
+        Estimate estimate = linear_estimate(stream->base, 0);
+        if (estimate.spacing == SPACING_CONSTANT && estimate.stride &&
+            ABS(estimate.stride) <= COALESCED_STRIDE)
             plan_drop(
                 plan, stream, first,
                 "neighbouring work-items access neighbouring bytes, which a GPU already combines");
@@ -104,8 +105,8 @@ bool plan_is_dense(const AccessPlan *plan, Pace pace)
 
 bool stream_is_shared(const Stream *stream)
 {
-    Estimate estimate = linear_estimate(stream->base);
-    return estimate.has_stride && !estimate.stride;
+    Estimate estimate = linear_estimate(stream->base, 0);
+    return estimate.spacing == SPACING_CONSTANT && !estimate.stride;
 }
 
 Pace unaligned_pace(const AccessPlan *plan, Pace pace)

@@ -40,8 +40,7 @@ bool add_short(WideLoop *loop, Pace pace)
         return false;
     // Lengths that neither this nor the fast path takes would split a warp three ways. Where all
     // have one length, the test can be shorter.
-    Estimate estimate = linear_estimate(gap);
-    if (estimate.has_stride && !estimate.stride)
+    if (estimate_is_shared(linear_estimate(gap, 0)))
         pace.least_unaligned = pace.least;
     GPtrArray *tests = arena_list(path->arena);
     g_ptr_array_extend(tests, loop->macro_tests, NULL, NULL);

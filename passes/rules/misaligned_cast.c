@@ -40,7 +40,7 @@ static bool may_select_alignment(const Node *condition)
     int64_t bound;
     FOR_EACH_KID (side, test) {
         if (node_likely_value(side, &bound) ? bound == 1 || bound == 0
-                                            : !node_estimate(side).has_stride)
+                                            : node_estimate(side, 0).spacing != SPACING_CONSTANT)
             return true;
     }
     return false;
@@ -85,8 +85,8 @@ static void check_access(Pass *pass, const Node *object)
     if (!bytes || align < 2 || object->type->size_varies ||
         (!object_is_read(object) && !object_is_written(object)))
         return;
-    Estimate estimate = node_estimate(bytes);
-    bool is_known = estimate.has_stride && !estimate.is_uncertain &&
+    Estimate estimate = node_estimate(bytes, 0);
+    bool is_known = estimate.spacing == SPACING_CONSTANT && !estimate.is_uncertain &&
                     (INT64_C(1) << estimate.known_bits) >= align;
     if (!is_known ||
         !(estimate.stride % align || estimate.iteration % align || estimate.residue % align) ||
