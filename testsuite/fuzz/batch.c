@@ -1,6 +1,7 @@
 #include "testsuite/fuzz/batch.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static unsigned count_lines(const char *text)
 {
@@ -10,21 +11,31 @@ static unsigned count_lines(const char *text)
     return lines;
 }
 
+static void add_options(GString *options, const char *more)
+{
+    if (!strstr(options->str, more))
+        g_string_append(options, more);
+}
+
 static void add_sample(Batch *batch, Sample *sample)
 {
+    unsigned lines = batch->count ? batch->entries[batch->count - 1].last_line : 0;
     Entry *entry = &batch->entries[batch->count++];
     g_string_append_printf(batch->input, "%s\n", sample->input->str);
     g_string_append_printf(batch->reference, "%s\n", sample->reference->str);
     g_string_append(batch->macros[0], sample->macros->str);
+    add_options(batch->macros[1], sample->common_options->str);
+    add_options(batch->macros[0], sample->common_options->str);
     g_string_append(batch->macros[1], sample->other_macros->str);
-    *entry = (Entry){.sample = sample, .last_line = count_lines(batch->input->str)};
-    entry->marks[batch->family->is_async ? MARK_COPIES : MARK_BYTES] = true;
+    *entry = (Entry){.sample = sample, .last_line = lines + count_lines(sample->input->str) + 1};
+    entry->marks[MARK_BYTES + batch->family->kind] = true;
     entry->marks[MARK_DAMAGED] = !g_string_equal(sample->input, sample->reference);
     entry->marks[MARK_OTHER_MACROS] = sample->other_macros->len > 0;
 }
 
-Batch *batch_new(unsigned first, unsigned count, const char *parent_folder)
+Batch *batch_new(const Range *ranges, unsigned count, const char *parent_folder)
 {
+    unsigned first = ranges->first;
     Batch *batch = g_new(Batch, 1);
     *batch = (Batch){.family = family_of(first),
                      .input = g_string_new(NULL),
@@ -32,8 +43,9 @@ Batch *batch_new(unsigned first, unsigned count, const char *parent_folder)
                      .macros = {g_string_new(NULL), g_string_new(NULL)}};
     batch->folder = g_strdup_printf("%s/%u-%s", parent_folder, first, batch->family->name);
     g_mkdir_with_parents(batch->folder, 0777);
-    for (unsigned i = 0; i < count; i++)
-        add_sample(batch, sample_new(first + i));
+    for (const Range *range = ranges; range < ranges + count; range++)
+        for (int i = 0; i < range->count; i++)
+            add_sample(batch, sample_new(range->first + i));
     batch_save(batch, "input.cl", batch->input);
     batch_save(batch, "reference.cl", batch->reference);
     return batch;

@@ -11,7 +11,8 @@ typedef enum {
     MARK_STEP_32,
     MARK_STEP_64,
     MARK_STEP_128,
-    MARK_BYTES,
+    MARK_BYTES, // the kinds, in their order
+    MARK_ELEMENTS,
     MARK_COPIES,
     MARK_DAMAGED,
     MARK_ONLY_WARNED, // damaged, and left with a finding, so it is not run
@@ -31,9 +32,16 @@ typedef struct {
     bool marks[MARK_COUNT];
 } Entry;
 
+// Kernels of one family, with consecutive numbers.
+typedef struct {
+    int first, count;
+} Range;
+
+enum { RANGE_LIMIT = 10 }; // in a file
+
 typedef struct {
     const Family *family;
-    Entry entries[BATCH_SIZE];
+    Entry entries[RANGE_LIMIT * BATCH_SIZE];
     unsigned count;
     char *folder; // holds input.cl, reference.cl, rewritten.cl and kernels.launch
     GString *input, *reference, *rewritten;
@@ -43,7 +51,7 @@ typedef struct {
 #define FOR_EACH_ENTRY(entry, batch)                                                               \
     for (Entry * (entry) = (batch)->entries; (entry) < (batch)->entries + (batch)->count; (entry)++)
 
-Batch *batch_new(unsigned first, unsigned count, const char *parent_folder);
+Batch *batch_new(const Range *ranges, unsigned count, const char *parent_folder);
 void batch_free(Batch *batch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Batch, batch_free)
 
@@ -56,8 +64,12 @@ bool entry_should_run(const Entry *entry);
 // Without an entry, the fault is the file's.
 void batch_fault(Batch *batch, Entry *entry, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-// False if there is no output to run.
-bool batch_rewrite(Batch *batch);
+// False if there is no output to run. `program` is another clrewrite, or NULL for these passes.
+bool batch_rewrite(Batch *batch, const char *program);
+void batch_check_second_rewrite(Batch *batch, const char *program);
+// The result has no sites, as the command line cannot choose among their candidates.
+RewriteResult *external_rewrite(const char *program, const RewriteRequest *request);
+void external_result_free(RewriteResult *result);
 
 // Batches share these, as a driver takes a second to load its library of built-ins.
 typedef struct Devices Devices;
@@ -68,6 +80,9 @@ void devices_free(Devices *devices);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Devices, devices_free)
 void batch_run_on_devices(Batch *batch, Devices *devices);
 // `target` is MARK_NATIVE or MARK_BIG_ENDIAN.
-void batch_run_traced(Batch *batch, Mark target);
+void batch_run_traced(Batch *batch, Mark target, int trials);
+
+// `marks` says how many kernels have each.
+void print_tally(const gint *marks);
 
 #endif

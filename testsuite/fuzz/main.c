@@ -8,17 +8,19 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { BATCHES_PER_PROCESS = 8 };
+enum { FILES_PER_PROCESS = 8, TRIALS = 96, QUICK_TRIALS = 36 };
 
 typedef struct {
     int first, count, jobs;
-    char *platforms, *family, *folder;
-    gboolean keep, unoptimised;
+    char *platforms, *family, *folder, *program;
+    gboolean keep, unoptimised, quick;
 } Plan;
 
+// The batches that share a file.
 typedef struct {
-    int first, count;
-} Range;
+    Range ranges[RANGE_LIMIT];
+    unsigned count;
+} File;
 
 // How many kernels have each mark. Every process adds to it.
 typedef struct {
@@ -41,14 +43,18 @@ static void remove_folder(const char *path)
     g_rmdir(path);
 }
 
-static void test_batch(const Plan *plan, Range range, Devices *devices, Tally *tally)
+static void test_batch(const Plan *plan, const File *file, bool rewrites_twice, Devices *devices,
+                       Tally *tally)
 {
-    g_autoptr(Batch) batch = batch_new(range.first, range.count, plan->folder);
-    if (batch_rewrite(batch)) {
-        if (!batch->family->is_async && runs_on(plan, "native"))
-            batch_run_traced(batch, MARK_NATIVE);
-        if (!batch->family->is_async && runs_on(plan, "big-endian"))
-            batch_run_traced(batch, MARK_BIG_ENDIAN);
+    g_autoptr(Batch) batch = batch_new(file->ranges, file->count, plan->folder);
+    int trials = plan->quick ? QUICK_TRIALS : TRIALS;
+    if (batch_rewrite(batch, plan->program)) {
+        if (rewrites_twice)
+            batch_check_second_rewrite(batch, plan->program);
+        if (runs_on(plan, "native"))
+            batch_run_traced(batch, MARK_NATIVE, trials);
+        if (runs_on(plan, "big-endian"))
+            batch_run_traced(batch, MARK_BIG_ENDIAN, trials);
         if (devices)
             batch_run_on_devices(batch, devices);
     }
@@ -62,7 +68,7 @@ static void test_batch(const Plan *plan, Range range, Devices *devices, Tally *t
         remove_folder(batch->folder);
 }
 
-static bool test_ranges(const Plan *plan, const Range *ranges, unsigned count, Tally *tally)
+static bool test_files(const Plan *plan, const File *files, unsigned count, Tally *tally)
 {
     CpuUse use = !runs_on(plan, "cpu") ? CPU_NONE
                  : plan->unoptimised   ? CPU_UNOPTIMISED
@@ -73,7 +79,7 @@ static bool test_ranges(const Plan *plan, const Range *ranges, unsigned count, T
     if (error)
         fprintf(stderr, "%s\n", error->message);
     for (unsigned i = 0; i < count && !error; i++)
-        test_batch(plan, ranges[i], devices, tally);
+        test_batch(plan, &files[i], !plan->quick || i == 0, devices, tally);
     return !error;
 }
 
@@ -89,100 +95,80 @@ static void await_process(GHashTable *running, Tally *tally)
     g_atomic_int_inc(&tally->marks[MARK_FAULT]);
 }
 
-// Of Range: one for each batch.
-static GArray *plan_ranges(const Plan *plan)
+// A file of the range's family that has room for it. A -D that collides must not spoil others.
+static File *file_for(const Plan *plan, GArray *files, Range range)
 {
-    GArray *ranges = g_array_new(FALSE, FALSE, sizeof(Range));
+    const Family *family = family_of(range.first);
+    for (unsigned i = files->len; plan->quick && !family->has_collisions && i-- > 0;) {
+        File *file = &g_array_index(files, File, i);
+        if (file->count < RANGE_LIMIT &&
+            g_str_equal(family_of(file->ranges->first)->name, family->name))
+            return file;
+    }
+    g_array_set_size(files, files->len + 1);
+    return &g_array_index(files, File, files->len - 1);
+}
+
+static GArray *plan_files(const Plan *plan)
+{
+    GArray *files = g_array_new(FALSE, TRUE, sizeof(File));
     for (int first = plan->first, left = plan->count; left > 0;
          first += BATCH_SIZE - first % BATCH_SIZE) {
         Range range = {first, MIN(left, BATCH_SIZE - first % BATCH_SIZE)};
-        if (plan->family && !g_str_equal(plan->family, family_of(first)->name))
+        if (plan->family && !g_pattern_match_simple(plan->family, family_of(first)->name))
             continue;
-        g_array_append_val(ranges, range);
+        File *file = file_for(plan, files, range);
+        file->ranges[file->count++] = range;
         left -= range.count;
     }
-    return ranges;
+    return files;
 }
 
-// A few batches share a process, so that a crash ends no more than those.
+// A few files share a process, so that a crash ends no more than those.
 static void test_batches(const Plan *plan, Tally *tally)
 {
     g_autoptr(GHashTable) running = g_hash_table_new(NULL, NULL);
-    g_autoptr(GArray) ranges = plan_ranges(plan);
-    unsigned share = CLAMP(ranges->len / plan->jobs, 1, BATCHES_PER_PROCESS);
-    for (unsigned done = 0; done < ranges->len; done += share) {
-        const Range *next = &g_array_index(ranges, Range, done);
+    g_autoptr(GArray) files = plan_files(plan);
+    unsigned share = CLAMP(files->len / plan->jobs, 1, FILES_PER_PROCESS);
+    for (unsigned done = 0; done < files->len; done += share) {
+        const File *next = &g_array_index(files, File, done);
         if ((int)g_hash_table_size(running) == plan->jobs)
             await_process(running, tally);
         pid_t child = fork();
         if (child < 0)
             g_error("cannot start a process");
         if (child == 0)
-            exit(!test_ranges(plan, next, MIN(share, ranges->len - done), tally));
-        g_hash_table_insert(running, GINT_TO_POINTER(child), GINT_TO_POINTER(next->first));
+            exit(!test_files(plan, next, MIN(share, files->len - done), tally));
+        g_hash_table_insert(running, GINT_TO_POINTER(child), GINT_TO_POINTER(next->ranges->first));
     }
     while (g_hash_table_size(running))
         await_process(running, tally);
 }
 
-static void print_share(const char *what, int part, int whole, const char *of)
-{
-    printf("%-28s %6d  %3.0f%% of %d %s\n", what, part, whole ? 100.0 * part / whole : 0, whole,
-           of);
-}
-
-static void print_tally(const gint *marks)
-{
-    int bytes = marks[MARK_BYTES];
-    int copies = marks[MARK_COPIES];
-    int all = bytes + copies;
-    print_share("changed", marks[MARK_CHANGED], all, "kernels");
-    print_share("repaired by insert-waits", marks[PASS_INSERT_WAITS], marks[MARK_DAMAGED],
-                "damaged");
-    print_share("left with a warning", marks[MARK_ONLY_WARNED], marks[MARK_DAMAGED], "damaged");
-    for (PassId pass = PASS_MERGE_EVENTS; pass < PASS_COUNT; pass++) {
-        g_autofree char *what = g_strconcat("changed by ", pass_name(pass), NULL);
-        if (pass < PASS_WIDEN_LOADS)
-            print_share(what, marks[pass], copies, "with copies");
-        else
-            print_share(what, marks[pass], bytes, "over bytes");
-    }
-    for (int mark = MARK_STEP_16; mark <= MARK_STEP_128; mark++) {
-        g_autofree char *what =
-            g_strdup_printf("with steps of %d bytes", 16 << (mark - MARK_STEP_16));
-        print_share(what, marks[mark], bytes, "over bytes");
-    }
-    print_share("seen to take a fast path", marks[MARK_WIDER], bytes, "over bytes");
-    print_share("built with other macros too", marks[MARK_OTHER_MACROS], all, "kernels");
-    print_share("run on Oclgrind", marks[MARK_OCLGRIND], all, "kernels");
-    print_share("run on the CPU device", marks[MARK_DEVICE], marks[MARK_CHANGED], "changed");
-    print_share("run natively, traced", marks[MARK_NATIVE], bytes, "over bytes");
-    print_share("run big-endian, traced", marks[MARK_BIG_ENDIAN], bytes, "over bytes");
-    print_share("faults", marks[MARK_FAULT], all, "kernels");
-}
-
 static bool is_family(const char *name)
 {
     for (unsigned batch = 0; batch < FAMILY_PERIOD; batch++)
-        if (g_str_equal(family_of(batch * BATCH_SIZE)->name, name))
+        if (g_pattern_match_simple(name, family_of(batch * BATCH_SIZE)->name))
             return true;
     return false;
 }
 
 static bool parse_plan(Plan *plan, int argc, char **argv)
 {
-    *plan = (Plan){.count = FAMILY_PERIOD * BATCH_SIZE,
-                   .jobs = 1,
-                   .platforms = "native,oclgrind",
-                   .folder = "fuzz"};
+    *plan = (Plan){.count = FAMILY_PERIOD * BATCH_SIZE, .jobs = 1, .folder = "fuzz"};
     const GOptionEntry entries[] = {
         {"first", 0, 0, G_OPTION_ARG_INT, &plan->first, "The first kernel's number", "N"},
         {"count", 0, 0, G_OPTION_ARG_INT, &plan->count, "How many kernels to test", "N"},
-        {"family", 0, 0, G_OPTION_ARG_STRING, &plan->family, "Only kernels of this family", "NAME"},
+        {"family", 0, 0, G_OPTION_ARG_STRING, &plan->family, "Only these families; * is a wildcard",
+         "NAME"},
         {"on", 0, 0, G_OPTION_ARG_STRING, &plan->platforms,
          "Any of native, big-endian, oclgrind and cpu, with commas", "LIST"},
         {"unoptimised", 0, 0, G_OPTION_ARG_NONE, &plan->unoptimised,
          "Build for the CPU with -cl-opt-disable, in half the time", NULL},
+        {"quick", 0, 0, G_OPTION_ARG_NONE, &plan->quick,
+         "Larger files, fewer launches and second rewrites, and by default only native", NULL},
+        {"clrewrite", 0, 0, G_OPTION_ARG_FILENAME, &plan->program,
+         "Test this program, and not the passes that are linked in", "PATH"},
         {"jobs", 0, 0, G_OPTION_ARG_INT, &plan->jobs, "Batches to test at a time", "N"},
         {"folder", 0, 0, G_OPTION_ARG_FILENAME, &plan->folder, "Where faulty batches stay", "PATH"},
         {"keep", 0, 0, G_OPTION_ARG_NONE, &plan->keep, "Keep the other batches too", NULL},
@@ -190,8 +176,11 @@ static bool parse_plan(Plan *plan, int argc, char **argv)
     g_autoptr(GOptionContext) context = g_option_context_new("- test clrewrite on random kernels");
     g_option_context_add_main_entries(context, entries, NULL);
     g_autoptr(GError) error = NULL;
-    if (g_option_context_parse(context, &argc, &argv, &error) && argc == 1 && plan->first >= 0 &&
-        plan->jobs > 0 && (!plan->family || is_family(plan->family)) &&
+    bool is_parsed = g_option_context_parse(context, &argc, &argv, &error);
+    if (!plan->platforms)
+        plan->platforms = plan->quick ? "native" : "native,oclgrind";
+    if (is_parsed && argc == 1 && plan->first >= 0 && plan->jobs > 0 &&
+        (!plan->family || is_family(plan->family)) &&
         g_regex_match_simple("^((native|big-endian|oclgrind|cpu)(,|$))*$", plan->platforms, 0, 0))
         return true;
     fprintf(stderr, "%s; see --help\n", error ? error->message : "bad arguments");

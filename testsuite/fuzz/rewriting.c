@@ -7,7 +7,7 @@
 extern const PassesApi clrewrite_passes;
 
 static RewriteResult *rewrite(const Batch *batch, const char *name, const GString *text,
-                              char **choices)
+                              char **choices, const char *program)
 {
     g_autofree char *path = batch_path(batch, name);
     g_auto(GStrv) options = g_strsplit(batch->macros[0]->str, " ", -1);
@@ -20,7 +20,12 @@ static RewriteResult *rewrite(const Batch *batch, const char *name, const GStrin
                               .assume_padded = batch->family->is_padded,
                               .widen_all = batch->family->widens_all,
                               .choices = (const char *const *)choices};
-    return clrewrite_passes.rewrite(&request);
+    return program ? external_rewrite(program, &request) : clrewrite_passes.rewrite(&request);
+}
+
+static void free_result(RewriteResult *result, const char *program)
+{
+    (program ? external_result_free : clrewrite_passes.free_result)(result);
 }
 
 // Any candidate but "off", which a second rewrite would rightly undo.
@@ -60,8 +65,12 @@ static void heed_remark(Entry *entry, const char *message)
         [MARK_STEP_64] = "^loop widened.* 64 bytes a step",
         [MARK_STEP_128] = "^loop widened.* 128 bytes a step",
     };
-    for (size_t mark = 0; mark < G_N_ELEMENTS(patterns); mark++)
-        entry->marks[mark] |= patterns[mark] && g_regex_match_simple(patterns[mark], message, 0, 0);
+    static GRegex *compiled[MARK_BYTES];
+    for (size_t mark = 0; mark < G_N_ELEMENTS(patterns); mark++) {
+        if (patterns[mark] && !compiled[mark])
+            compiled[mark] = g_regex_new(patterns[mark], G_REGEX_RAW, 0, NULL);
+        entry->marks[mark] |= compiled[mark] && g_regex_match(compiled[mark], message, 0, NULL);
+    }
 }
 
 static void heed_diagnostic(Batch *batch, const Diagnostic *diagnostic)
@@ -84,23 +93,30 @@ static void mark_changes(Batch *batch, const RewriteResult *result)
 {
     FOR_EACH_ENTRY (entry, batch)
         entry->marks[MARK_CHANGED] = !strstr(result->output->str, entry->sample->input->str);
+    // The passes after stage-local are known by their sites.
+    for (unsigned i = 0; result->sites && i < result->sites->len; i++) {
+        const Site *site = result->sites->pdata[i];
+        Entry *entry = entry_at(batch, site->line);
+        if (entry && site->pass > PASS_STAGE_LOCAL && !g_str_equal(site->choice, "off"))
+            entry->marks[site->pass] = entry->marks[MARK_CHANGED];
+    }
 }
 
-static void check_second_rewrite(Batch *batch)
+void batch_check_second_rewrite(Batch *batch, const char *program)
 {
-    RewriteResult *again = rewrite(batch, "rewritten.cl", batch->rewritten, NULL);
+    RewriteResult *again = rewrite(batch, "rewritten.cl", batch->rewritten, NULL, program);
     if (!again->output || !g_string_equal(again->output, batch->rewritten))
         batch_fault(batch, NULL, "a second rewrite %s", again->output ? "changes it" : "fails");
-    clrewrite_passes.free_result(again);
+    free_result(again, program);
 }
 
-bool batch_rewrite(Batch *batch)
+bool batch_rewrite(Batch *batch, const char *program)
 {
-    RewriteResult *result = rewrite(batch, "input.cl", batch->input, NULL);
-    if (batch->family->is_tuned && result->output) {
+    RewriteResult *result = rewrite(batch, "input.cl", batch->input, NULL, program);
+    if (batch->family->is_tuned && result->output && !program) {
         g_auto(GStrv) choices = random_choices(result);
-        clrewrite_passes.free_result(result);
-        result = rewrite(batch, "input.cl", batch->input, choices);
+        free_result(result, program);
+        result = rewrite(batch, "input.cl", batch->input, choices, program);
     }
     FOR_EACH (const Diagnostic, diagnostic, result->diagnostics)
         heed_diagnostic(batch, diagnostic);
@@ -109,8 +125,7 @@ bool batch_rewrite(Batch *batch)
         batch->rewritten = g_string_new(result->output->str);
         batch_save(batch, "rewritten.cl", batch->rewritten);
         batch_save_launches(batch);
-        check_second_rewrite(batch);
     }
-    clrewrite_passes.free_result(result);
+    free_result(result, program);
     return batch->rewritten != NULL;
 }

@@ -1,10 +1,6 @@
 // Runs a batch's rewritten kernels against their references.
 #include "runtime/verify/trial.h"
 #include "testsuite/fuzz/batch.h"
-#include "testsuite/fuzz/host/layout.h"
-
-#include <stdio.h>
-#include <string.h>
 
 enum { KERNEL_SECONDS = 30 };
 
@@ -21,9 +17,9 @@ static Source *batch_source(const Batch *batch, const char *name, const GString 
 }
 
 // Compiling is most of the cost, so the CPU runs only the fast version, and must match what the
-// reference gave on Oclgrind.
+// reference gave on Oclgrind. But each device rounds floats in its own way.
 static bool cpu_agrees(const Devices *devices, const Source *rewritten, const Launch *launch,
-                       GError **error)
+                       bool has_floats, GError **error)
 {
     const Lab *lab = &devices->lab;
     Runner *device = devices->cpu;
@@ -32,12 +28,21 @@ static bool cpu_agrees(const Devices *devices, const Source *rewritten, const La
     if (devices->use == CPU_UNOPTIMISED)
         g_strv_builder_add(builder, "-cl-opt-disable");
     g_auto(GStrv) options = g_strv_builder_end(builder);
+    RunReply reply;
+    if (has_floats) {
+        Program *original = runner_build(device, lab->original, options, NULL, error);
+        if (!original ||
+            !runner_run(device, original, launch, RUN_KEEP, lab->tolerance, &reply, error))
+            return false;
+    }
     Program *program =
         runner_build(device, rewritten, options, build_setting_option(BUILD_FAST), error);
-    RunReply reply;
-    if (!program || !runner_run(device, program, launch, RUN_KEEP, lab->tolerance, &reply, error))
+    if (!program || !runner_run(device, program, launch, has_floats ? RUN_COMPARE : RUN_KEEP,
+                                lab->tolerance, &reply, error))
         return false;
-    for (unsigned i = 0; i < launch->count; i++) {
+    if (has_floats && reply.difference.count)
+        return FAIL(error, RUNTIME_ERROR_REFUSED, "gives other floats");
+    for (unsigned i = 0; i < launch->count && !has_floats; i++) {
         if (!argument_owns_memory(&launch->arguments[i]))
             continue;
         ReadRequest read = {i, 0, launch->arguments[i].size};
@@ -72,7 +77,8 @@ static void run_launch(Batch *batch, Devices *devices, const TrialPlan *plan,
     else if (!trial->simulated)
         batch_fault(batch, entry, "[%s] Oclgrind did not finish: %s", spec->section,
                     lab->notes->len ? (char *)lab->notes->pdata[lab->notes->len - 1] : "");
-    else if (on_cpu && !cpu_agrees(devices, plan->second, launch, &error))
+    else if (on_cpu &&
+             !cpu_agrees(devices, plan->second, launch, entry->sample->number_trait, &error))
         batch_fault(batch, entry, "[%s] on the CPU: %.1000s", spec->section, error->message);
     entry->marks[MARK_OCLGRIND] = true;
     entry->marks[MARK_DEVICE] = on_cpu;
@@ -106,7 +112,7 @@ void batch_run_on_devices(Batch *batch, Devices *devices)
     g_autoptr(Source) rewritten = batch_source(batch, "rewritten.cl", batch->rewritten);
     TrialPlan plan = {.second = rewritten, .settings = 1U << BUILD_FAST};
     // Repairs and merges are there with the fast paths off too.
-    if (batch->family->is_async)
+    if (batch->family->kind == KIND_COPIES)
         plan.settings |= 1U << BUILD_PLAIN;
     if (!source_may_have_fast_paths(rewritten))
         plan.settings = 1U << BUILD_DEFAULT;
@@ -116,61 +122,11 @@ void batch_run_on_devices(Batch *batch, Devices *devices)
     g_autoptr(GError) error = NULL;
     bool any = false;
     FOR_EACH_ENTRY (entry, batch)
-        any |= entry_should_run(entry);
+        any |= entry_should_run(entry) && entry->sample->launches->len;
     g_autoptr(GPtrArray) specs = any ? launch_file_read(path, &error) : NULL;
     for (unsigned i = 0; specs && i < specs->len; i++)
         run_launch(batch, devices, &plan, specs->pdata[i]);
     if (error)
         batch_fault(batch, NULL, "%s", error->message);
     devices->lab.original = NULL;
-}
-
-static char **harness_command(Batch *batch, Mark target, int build)
-{
-    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-    g_autofree char *work_folder = g_path_get_dirname(batch->folder);
-    g_autofree char *reference = batch_path(batch, "reference.cl");
-    g_autofree char *rewritten = batch_path(batch, "rewritten.cl");
-    g_strv_builder_add_many(command, COMPARE_PATH, target == MARK_NATIVE ? "native" : "big-endian",
-                            work_folder, reference, rewritten, batch->macros[build]->str, NULL);
-    FOR_EACH_ENTRY (entry, batch) {
-        const Sample *sample = entry->sample;
-        g_autofree char *kernel =
-            g_strdup_printf("%s:%c%c%c", sample->name, sample->may_alias ? TRAIT_MAY_ALIAS : '-',
-                            sample->may_be_odd ? TRAIT_MAY_BE_ODD : '-',
-                            batch->family->is_padded ? TRAIT_IS_PADDED : '-');
-        if (build == 0 || entry->marks[MARK_OTHER_MACROS])
-            g_strv_builder_add(command, kernel);
-    }
-    return g_strv_builder_end(command);
-}
-
-static void run_harness(Batch *batch, Mark target, int build)
-{
-    g_auto(GStrv) command = harness_command(batch, target, build);
-    g_autofree char *output = NULL;
-    g_autofree char *errors = NULL;
-    g_autoptr(GError) error = NULL;
-    int status = 0;
-    if (!g_spawn_sync(NULL, command, NULL, 0, NULL, NULL, &output, &errors, &status, &error) ||
-        !g_spawn_check_wait_status(status, &error))
-        batch_fault(batch, NULL, "the harness failed: %s\n%.1000s", error->message, errors);
-    g_auto(GStrv) lines = g_strsplit(output ? output : "", "\n", -1);
-    for (char **line = lines; *line && **line; line++) {
-        Entry *entry = batch_find(batch, *line);
-        const char *verdict = strchr(*line, ' ') + 1;
-        entry->marks[target] = true;
-        if (g_str_equal(verdict, "wider"))
-            entry->marks[MARK_WIDER] = true;
-        else if (!g_str_equal(verdict, "same"))
-            batch_fault(batch, entry, "%s%s: %s", command[1], build ? ", other macros" : "",
-                        *verdict ? verdict : "crashes or hangs");
-    }
-}
-
-void batch_run_traced(Batch *batch, Mark target)
-{
-    run_harness(batch, target, 0);
-    if (batch->macros[1]->len)
-        run_harness(batch, target, 1);
 }

@@ -1,40 +1,15 @@
 // Reads and stores of bytes, and the statements that get in their way.
 #include "testsuite/fuzz/generator/bytes.h"
+#include "testsuite/fuzz/generator/names.h"
 
 const char *stream_start(Scope *scope, StreamId stream)
 {
-    const Stream *at = &scope->streams[stream];
-    return at->offset ? text(scope->draft, "(%s + %s)", at->pointer, at->offset) : at->pointer;
+    return start_of(scope->draft, &scope->streams[stream]);
 }
 
 const char *element(Scope *scope, StreamId stream, const char *index)
 {
-    Draft *draft = scope->draft;
-    const Stream *at = &scope->streams[stream];
-    const char *start = stream_start(scope, stream);
-    switch (between(draft, 0, 29)) {
-    case 0:
-        return text(draft, "*(%s + (%s))", start, index);
-    case 1:
-        define(draft, "#define AT@(p, i) (p)[i]");
-        return text(draft, "AT@(%s, %s)", start, index);
-    case 2:
-        return text(draft, "%s[%s]", start, index);
-    case 3:
-        return text(draft, "(%s)[%s]", index, start);
-    case 4:
-        return text(draft, "(&%s[3])[(long)(%s) - 3]", start, index);
-    default:
-        return at->offset ? text(draft, "%s[%s + (%s)]", at->pointer, at->offset, index)
-                          : text(draft, "%s[%s]", at->pointer, index);
-    }
-}
-
-const char *tunable(Scope *scope, int usual, int other)
-{
-    Draft *draft = scope->draft;
-    const char *number = text(draft, "%d", usual);
-    return chance(draft, 12) ? varying_macro(draft, number, text(draft, "%d", other)) : number;
+    return element_of(scope->draft, &scope->streams[stream], index);
 }
 
 static const char *plus(Scope *scope, const char *index, int distance)
@@ -83,6 +58,15 @@ static void write_use(Scope *scope, const char *value)
 static void write_word_read(Scope *scope, StreamId stream, const char *first)
 {
     Draft *draft = scope->draft;
+    if (draft->family->has_macro_traps && chance(draft, 60)) {
+        const char *name = fresh_name(draft, "TURNED@_");
+        const char *lanes = text(draft, "(uchar4)(p[i], p[i + 1], p[i + 2], p[i + 3])."
+                                        "`s3210$wzyx$s1032$xxzw`");
+        define(draft, "#define %s(p, i) `as_uint(%s)$as_int((%s).yzwx)$%s.x`", name, lanes, lanes,
+               lanes);
+        line(draft, "h = h * 7 + %s(%s, %s);", name, stream_start(scope, stream), first);
+        return;
+    }
     if (chance(draft, 30)) {
         const char *getter = fresh_name(draft, "get");
         define(
@@ -118,7 +102,7 @@ void write_reads(Scope *scope, StreamId stream, const char *first, int count)
     bool backwards = chance(scope->draft, 15);
     if (count > 1 && chance(scope->draft, 12)) {
         line(scope->draft, "for (`int$uint` j = 0; j < %s; j++) {",
-             tunable(scope, count, count - 1));
+             tunable_number(scope->draft, count, count - 1));
         if (!scope->is_plain && chance(scope->draft, 30))
             line(scope->draft, "if (h %% 11 == 0) `break$continue$j++`;");
         write_use(scope, element(scope, stream, text(scope->draft, "%s + j", first)));
@@ -297,9 +281,32 @@ static void write_textual_trap(Scope *scope, const char *index)
     }
 }
 
+// Only another build changes anything that the loop depends on.
+static void write_hidden_change(Scope *scope, const Loop *loop, const char *index)
+{
+    Draft *draft = scope->draft;
+    const char *variable = loop && loop->may_skip && !scope->may_barrier ? loop->index : NULL;
+    switch (between(draft, 0, 2)) {
+    case 0:
+        write_vanishing(draft, variable ? variable : "shift",
+                        variable ? "x += h & 1" : "x = n & 1");
+        break;
+    case 1:
+        write_vanishing(draft, element(scope, STREAM_OUT, plus(scope, index, 2)), "x = h");
+        break;
+    default:
+        line(draft, variable ? "%s += h & 1;" : "%s ^= 1;",
+             varying_macro(draft, "spare", variable ? variable : "shift"));
+    }
+}
+
 void write_hazard(Scope *scope, const Loop *loop, const char *index)
 {
     Draft *draft = scope->draft;
+    if (draft->family->has_macro_traps && chance(draft, 60)) {
+        write_hidden_change(scope, loop, index);
+        return;
+    }
     bool is_conditional = chance(draft, 15);
     if (is_conditional)
         line(draft, "%s", varying_condition(draft));

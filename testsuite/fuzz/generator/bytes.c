@@ -1,5 +1,6 @@
-// A kernel over bytes. All have the parameters that host/harness.c passes.
+// A kernel over bytes.
 #include "testsuite/fuzz/generator/bytes.h"
+#include "testsuite/fuzz/generator/names.h"
 #include "testsuite/fuzz/host/layout.h"
 
 static void write_run(Scope *scope)
@@ -37,7 +38,7 @@ static void write_record(Scope *scope)
     Scope inner = *scope;
     const char *type = fresh_name(draft, "Record@_");
     define(draft, "typedef struct { uchar tag[%s]; `uchar$char` bytes[%d]; } %s;",
-           tunable(scope, between(draft, 1, 9), 2), 4 * LONGEST + 100, type);
+           tunable_number(scope->draft, between(draft, 1, 9), 2), 4 * LONGEST + 100, type);
     line(draft, "__global const %s *record = (__global const %s *)%s;", type, type,
          stream_start(scope, STREAM_IN));
     inner.streams[STREAM_IN].pointer = "record->bytes";
@@ -77,9 +78,13 @@ static void write_pieces(Scope *scope)
     line(scope->draft, "int moves = 9, shift = n & 3, spare = 2, shifts[2] = {1, 2};");
     line(scope->draft, "int *alias = &`shift$spare$spare`;");
     line(scope->draft, "struct { int at; } held = {n & 7};");
-    write_piece(scope);
+    write_collisions(scope->draft);
+    Scope inner = *scope;
+    open_redirected_block(scope->draft, inner.streams);
+    write_piece(&inner);
     if (chance(scope->draft, 20))
-        write_piece(scope);
+        write_piece(&inner);
+    line(scope->draft, "}");
 }
 
 static const char *element_type(Draft *draft)
@@ -115,21 +120,10 @@ static void declare_streams(Scope *scope, bool as_pointers)
     static const char *const shifts[] = {"a", "a", "b"};
     Draft *draft = scope->draft;
     for (StreamId id = 0; id < STREAM_COUNT; id++) {
-        Stream *stream = &scope->streams[id];
         const char *offset = chance(draft, 85)
                                  ? text(draft, "id * pitch + %s", shifts[id])
                                  : text(draft, "mad24((int)id, pitch, %s)", shifts[id]);
-        if (as_pointers || chance(draft, 50)) {
-            line(draft, "%s *%s = %s + `$(size_t)`(%s);", stream->type, stream->pointer,
-                 buffers[id], offset);
-            continue;
-        }
-        stream->pointer = buffers[id];
-        stream->offset = offset;
-        if (chance(draft, 60)) {
-            stream->offset = text(draft, "%s_at", buffers[id]);
-            line(draft, "`int$uint$size_t$const int` %s = %s;", stream->offset, offset);
-        }
+        declare_stream(draft, &scope->streams[id], buffers[id], offset, as_pointers);
     }
 }
 
@@ -137,7 +131,7 @@ static void add_byte_launch(Draft *draft, const char *length, int a, int b, cons
 {
     int items = draft->family->is_staged ? 3 : 2;
     add_launch(draft,
-               "global = %d\nlocal = %d\nn = %s\npitch = %d\na = %d\nb = %d\n"
+               "global = %d\nlocal = %d\nn = %s\npitch = %d\na = %d\nb = %d\nstride = 0\n"
                "in = random(global * pitch)\nkey = random(global * pitch)\nout = %s\n"
                "totals = random(global)\n",
                items, items, length, PITCH + between(draft, 0, 1) * 5, MARGIN + a, MARGIN + b, out);
@@ -160,13 +154,14 @@ void write_byte_kernel(Draft *draft)
 {
     Sample *sample = draft->sample;
     sample->may_be_odd = !draft->family->is_padded;
-    sample->may_alias = chance(draft, 88);
+    bool has_restrict = choose_restrict(draft);
     Scope scope = {.draft = draft, .leave = "goto done;", .is_plain = chance(draft, 60)};
     scope.may_barrier = !scope.is_plain && chance(draft, 10);
     const char *type = element_type(draft);
     const char *qualifier = !scope.is_plain && chance(draft, 5) ? "volatile " : "";
+    const char *constness = draft->family->has_macro_traps ? "" : "`const $const $`";
     scope.streams[STREAM_IN] =
-        (Stream){text(draft, "__global `const $const $`%s%s", qualifier, type), "src", NULL};
+        (Stream){text(draft, "__global %s%s%s", constness, qualifier, type), "src", NULL};
     scope.streams[STREAM_KEY] =
         (Stream){text(draft, "`__constant$__global const` %s", type), "table", NULL};
     scope.streams[STREAM_OUT] =
@@ -175,15 +170,7 @@ void write_byte_kernel(Draft *draft)
     bool has_helper = chance(draft, draft->family->is_staged ? 5 : 20);
     if (has_helper)
         write_helper(scope);
-    const char *promise = sample->may_alias ? "" : "restrict ";
-    line(draft, "__kernel void %s(%s *%sin, %s *key, %s *%sout,", sample->name,
-         scope.streams[STREAM_IN].type, promise, scope.streams[STREAM_KEY].type,
-         scope.streams[STREAM_OUT].type, promise);
-    line(draft, "    __global uint *totals, int n, int pitch, int a, int b)");
-    line(draft, "{");
-    line(draft, "`int$uint$size_t` id = get_global_id(0);");
-    line(draft, "__global uint *sums = totals + id;");
-    line(draft, "uint h = id + %du;", between(draft, 1, 9999));
+    open_kernel(draft, scope.streams, has_restrict);
     if (!scope.may_barrier && chance(draft, 20))
         line(draft, "`n = max(n - (int)id * 64, 0);$n >>= id;$if (id == 1 && n & 1) return;`");
     declare_streams(&scope, has_helper);
@@ -195,6 +182,6 @@ void write_byte_kernel(Draft *draft)
         write_pieces(&scope);
     }
     line(draft, "%s*sums ^= h;", g_str_has_prefix(scope.leave, "goto") ? "done: " : "");
-    line(draft, "}");
+    line(draft, KERNEL_END);
     add_byte_launches(draft);
 }

@@ -5,15 +5,7 @@
 #ifndef TESTSUITE_FUZZ_GENERATOR_BYTES_H
 #define TESTSUITE_FUZZ_GENERATOR_BYTES_H
 
-#include "testsuite/fuzz/generator/draft.h"
-
-typedef struct {
-    const char *type;    // of an element, with its address space and qualifiers
-    const char *pointer; // an expression
-    const char *offset;  // where the work-item's stretch starts; NULL if `pointer` is there
-} Stream;
-
-typedef enum { STREAM_IN, STREAM_KEY, STREAM_OUT, STREAM_COUNT } StreamId;
+#include "testsuite/fuzz/generator/streams.h"
 
 typedef struct {
     Draft *draft;
@@ -35,8 +27,6 @@ typedef struct {
 // An lvalue, in one of its spellings.
 const char *element(Scope *scope, StreamId stream, const char *index);
 const char *stream_start(Scope *scope, StreamId stream);
-// A number, which may be a macro that another build sets to `other`.
-const char *tunable(Scope *scope, int usual, int other);
 
 // Statements that read, or store, `count` neighbours from `first` on.
 void write_reads(Scope *scope, StreamId stream, const char *first, int count);

@@ -1,5 +1,7 @@
 // A kernel that moves tiles with async copies, in a random order.
 #include "testsuite/fuzz/generator/copies.h"
+#include "testsuite/fuzz/generator/names.h"
+#include "testsuite/fuzz/host/layout.h"
 
 // Each group has this many stretches of each buffer, each twice a tile's size and a bit.
 enum { SLOT_LIMIT = 24 };
@@ -238,7 +240,9 @@ static void write_pattern(Copier *copier, Tile *tile)
 {
     settle_all(copier);
     int kind = between(copier->draft, 0, 13);
-    if (kind < 8)
+    if (copier->draft->family->has_edges && chance(copier->draft, 50))
+        write_edge_pair(copier, tile);
+    else if (kind < 8)
         write_rows(copier, tile);
     else if (kind < 10)
         write_event_list(copier);
@@ -284,9 +288,10 @@ static void add_copy_launches(Copier *copier)
     const char *data = text(draft, "random(%d, 0, 120)", 2 * SLOT_LIMIT * slot_size(copier));
     for (int i = 0; i < 2; i++)
         add_launch(draft,
-                   "%s\nn = %s\na = `0$1$3$8$16`\nsrc = %s\ndst = %s\ntotals = zeros(global)\n",
+                   "%s\nn = %s\na = `0$1$3$8$16`\npad = 0\n"
+                   "src = %s\ndst = %s\ntotals = zeros(%d)\n",
                    shape, i ? "`3$4`" : "`0$1$2`", data,
-                   i && draft->sample->may_alias ? "same(src)" : data);
+                   i && draft->sample->may_alias ? "same(src)" : data, 2 * GROUP_LIMIT);
 }
 
 void write_copy_kernel(Draft *draft)
@@ -303,17 +308,24 @@ void write_copy_kernel(Draft *draft)
     copier.damages = draft->family->is_faulty ? between(draft, 1, 3) : 0;
     draft->sample->may_alias = !draft->family->is_faulty && chance(draft, 40);
 
+    const char *attribute = "";
+    if (draft->family->has_edges) {
+        g_string_append(draft->sample->common_options,
+                        " -cl-std=CL2.0"); // for a smaller last group
+        attribute = text(draft, "__attribute__((reqd_work_group_size(%d, 1, 1))) ", GROUP_LIMIT);
+    }
     line(draft,
-         "__kernel void %s(__global const %s *src, __global %s *dst, __global uint *totals, int n, "
-         "int a)",
-         draft->sample->name, copier.type, copier.type);
+         "__kernel %svoid %s(__global const %s *src, __global %s *dst, __global uint *totals, "
+         "int n, int a, uint pad)",
+         attribute, draft->sample->name, copier.type, copier.type);
     line(draft, "{");
     line(draft, "int size = get_local_size(0) * get_local_size(1) * get_local_size(2);");
     line(draft, "int me = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * "
                 "get_local_size(0) + get_local_id(0);");
     line(draft, "`int$size_t` base = get_group_id(0) * %d;", SLOT_LIMIT * slot_size(&copier));
-    line(draft, "__global uint *total = totals + get_group_id(0) * size + me;");
+    line(draft, "__global uint *total = totals + get_group_id(0) * %d + me;", GROUP_LIMIT);
     line(draft, "uint h = me;");
+    write_collisions(draft);
     g_assert(copier.tile_count <= TILE_COUNT);
     for (int i = 0; i < copier.tile_count; i++) {
         copier.tiles[i] = (Tile){.name = names[i]};
@@ -329,6 +341,8 @@ void write_copy_kernel(Draft *draft)
         write_use(&copier, any_tile(&copier));
     settle_all(&copier);
     line(draft, "*total = h + 1;");
-    line(draft, "}");
-    add_copy_launches(&copier);
+    line(draft, KERNEL_END);
+    // Oclgrind cannot wait for a copy under OpenCL C 2.0, and launch files have only full groups.
+    if (!draft->family->has_edges)
+        add_copy_launches(&copier);
 }

@@ -44,6 +44,7 @@ void write_rows(Copier *copier, Tile *tile);
 void write_event_list(Copier *copier);
 void write_double_buffer(Copier *copier, Tile *tile);
 void write_steered_copy(Copier *copier, Tile *tile);
+void write_edge_pair(Copier *copier, Tile *tile);
 void write_round_trip(Copier *copier, Tile *from, Tile *to);
 
 #endif

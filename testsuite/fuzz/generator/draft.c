@@ -16,6 +16,8 @@ G_GNUC_PRINTF(2, 0)
 static const char *expand(Draft *draft, const char *format, va_list arguments)
 {
     g_autofree char *filled = g_strdup_vprintf(format, arguments);
+    if (!strpbrk(filled, "`@"))
+        return g_string_chunk_insert(draft->strings, filled);
     g_auto(GStrv) parts = g_strsplit(filled, "`", -1);
     g_autoptr(GString) result = g_string_new(NULL);
     for (unsigned i = 0; parts[i]; i++) {
@@ -99,6 +101,12 @@ const char *varying_macro(Draft *draft, const char *usual, const char *other)
         return name;
     define(draft, "#define %s_TOO %s", name, name);
     return text(draft, "%s_TOO", name);
+}
+
+const char *tunable_number(Draft *draft, int usual, int other)
+{
+    const char *number = text(draft, "%d", usual);
+    return chance(draft, 12) ? varying_macro(draft, number, text(draft, "%d", other)) : number;
 }
 
 const char *known_condition(Draft *draft, bool holds)

@@ -37,11 +37,14 @@ void add_launch(Draft *draft, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 // The name of a macro that is `usual` for the rewrite, and `other` in another build.
 const char *varying_macro(Draft *draft, const char *usual, const char *other);
+// A number, which may be such a macro.
+const char *tunable_number(Draft *draft, int usual, int other);
 // An #if line that `holds` for the rewrite, and goes the other way in the other build.
 const char *known_condition(Draft *draft, bool holds);
 const char *varying_condition(Draft *draft);
 
 void write_byte_kernel(Draft *draft);
+void write_element_kernel(Draft *draft);
 void write_copy_kernel(Draft *draft);
 
 #endif

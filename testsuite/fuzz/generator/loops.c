@@ -19,7 +19,8 @@ static const char *loop_index(Scope *scope, const Loop *loop)
     if (loop->scale > 1 && chance(draft, 25))
         return text(draft, "mad24((int)i, %d, 0)", loop->scale);
     if (loop->scale > 1)
-        return text(draft, "i * %s", tunable(scope, loop->scale, loop->scale % 4 + 1));
+        return text(draft, "i * %s",
+                    tunable_number(scope->draft, loop->scale, loop->scale % 4 + 1));
     return text(draft, "`i$i$i$i$i + 1$i + n$i + (n & 7)$n + 310 - i`");
 }
 
@@ -81,7 +82,7 @@ static const char *loop_bound(Scope *scope)
     Draft *draft = scope->draft;
     if (chance(draft, 30)) {
         int count = PICK(draft, counts);
-        return tunable(scope, count, PICK(draft, counts));
+        return tunable_number(scope->draft, count, PICK(draft, counts));
     }
     if (!scope->may_barrier && !scope->is_plain && chance(draft, 15))
         return text(draft, "(%s & 127)",
@@ -100,8 +101,9 @@ static const char *index_type(Scope *scope)
 static void write_rising_header(Scope *scope, Loop *loop, const char *bound)
 {
     Draft *draft = scope->draft;
-    const char *step = loop->step > 1 ? text(draft, "i += %s", tunable(scope, loop->step, 1))
-                                      : text(draft, "`i++$i++$++i$i += 1$i = i + 1`");
+    const char *step = loop->step > 1
+                           ? text(draft, "i += %s", tunable_number(scope->draft, loop->step, 1))
+                           : text(draft, "`i++$i++$++i$i += 1$i = i + 1`");
     const char *start = text(draft, "`0$0$0$0$1$5$n / 3`");
     const char *type = index_type(scope);
     if (chance(draft, 8)) {

@@ -72,6 +72,10 @@ static const char *row_copy(const Rows *rows, const Tile *tile, bool may_collide
     if (may_collide && chance(draft, 15))
         pitch = chance(draft, 50) ? varying_macro(draft, pitch, "1")
                                   : text(draft, "min(a, %d)", near_pitch);
+    else if (may_collide && draft->family->has_edges && chance(draft, 50))
+        pitch = text(draft, "(%d + pad)", width);
+    else if (may_collide && draft->family->has_collisions && chance(draft, 50))
+        pitch = "(a & 3)";
     const char *near =
         text(draft, "%s + %s * %s", tile->name, row_number(rows, may_collide), pitch);
     const char *start = far_side(copier, rows->is_incoming);

@@ -1,30 +1,39 @@
 #!/bin/bash
 # Compiles two versions of a file for a CPU, with every access traced, and compares their kernels.
-# Usage: compare.sh native|big-endian WORK-FOLDER ORIGINAL.cl REWRITTEN.cl 'MACROS' KERNEL:TRAITS...
+# Usage: compare.sh native|big-endian WORK-FOLDER ORIGINAL.cl REWRITTEN.cl 'OPTIONS' TRIALS KERNEL...
+# harness.c says how a KERNEL is given.
 set -euo pipefail
 here=$(dirname "$0")
 target=$1 harness=$2/harness-$1 original=$3 rewritten=$4
-read -r -a macros <<<"$5"
-compiler=(clang-19 -fuse-ld=lld-19)
+read -r -a options <<<"$5"
+compiler=(clang-19)
+linker=ld # starts in a tenth of lld's time
 emulator=()
 if [[ $target == big-endian ]]; then
     compiler+=(--target=s390x-linux-gnu)
+    linker=ld.lld-19
     emulator=(qemu-s390x -L /usr/s390x-linux-gnu)
 fi
 
-if [[ ! -x $harness ]]; then
-    "${compiler[@]}" -O2 -rdynamic -D_GNU_SOURCE -I"$here/../../.." "$here/harness.c" -o "$harness.$$"
+is_current=true
+for source in "$here"/*.[ch]; do
+    [[ $harness -nt $source ]] || is_current=false
+done
+if ! $is_current; then
+    "${compiler[@]}" -fuse-ld=lld-19 -O2 -rdynamic -D_GNU_SOURCE -I"$here/../../.." "$here"/*.c -lm \
+        -o "$harness.$$"
     mv "$harness.$$" "$harness"
 fi
 
 # Unoptimised, and with AddressSanitizer's checks turned into calls of the harness.
 tracing=(-Xclang -fsanitize=kernel-address)
 for setting in instrumentation-with-call-threshold=0 memory-access-callback-prefix=trace_ \
-    opt=0 stack=0 globals=0 recover=0; do
+    kernel-mem-intrinsic-prefix opt-same-temp=0 opt-stack stack=0 globals=0 recover=0; do
     tracing+=(-mllvm "-asan-$setting")
 done
 for file in "$original" "$rewritten"; do
-    "${compiler[@]}" -cl-std=CL1.2 -O0 -w -fPIC -shared -nostdlib -include "$here/builtins.cl" \
-        "${tracing[@]}" "${macros[@]}" -DCLREWRITE_FAST=1 "$file" -o "$file.so"
+    "${compiler[@]}" -cl-std=CL1.2 -O0 -w -fPIC -fno-asynchronous-unwind-tables \
+        -include "$here/builtins.cl" "${tracing[@]}" "${options[@]}" -c "$file" -o "$file.o"
+    "$linker" -shared -Bsymbolic "$file.o" -o "$file.so"
 done
-"${emulator[@]}" "$harness" "$original.so" "$rewritten.so" "${@:6}"
+"${emulator[@]}" "$harness" "$6" "$original.so" "$rewritten.so" "${@:7}"

@@ -1,67 +1,43 @@
-// Runs kernels over bytes as plain functions, and sees each access that they make. That shows what
-// no device does: a word that covers one byte which the original leaves alone, inside a buffer.
+// Runs two versions of kernels as plain functions, on random launches, and compares what they do.
 //
-// Usage: harness ORIGINAL.so REWRITTEN.so KERNEL:TRAITS...
+// Usage: harness TRIALS ORIGINAL.so REWRITTEN.so KERNEL:ELEMENT-SIZE:TRAITS...
 // Prints "KERNEL same", "KERNEL wider" if it took fewer accesses too, or "KERNEL" and the fault.
+#include "testsuite/fuzz/host/groups.h"
 #include "testsuite/fuzz/host/layout.h"
+#include "testsuite/fuzz/host/memory.h"
 
 #include <dlfcn.h>
-#include <stdbool.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { BUFFER_SIZE = (2 * PITCH + 64) * WIDEST, BUFFERS = 4, MEMORY_SIZE = BUFFERS * BUFFER_SIZE };
-enum { TRIALS = 96, SECONDS_PER_KERNEL = 60, PADDING = 16 };
+enum { SECONDS_PER_KERNEL = 60, TRIALS_PER_TRIAL_WITH_COPIES = 4 };
 
-typedef void Kernel(void *in, void *key, void *out, void *totals, int n, int pitch, int a, int b);
+typedef void Kernel(void *in, void *key, void *out, void *totals, int n, int pitch, int a, int b,
+                    int stride);
+typedef void CopyKernel(void *src, void *dst, void *totals, int n, int a, unsigned pad);
 
 typedef struct {
-    int in, key, out; // offsets in `memory`
-    int n, pitch, a, b;
-    size_t id;
+    const char *traits;
+    int element_size;
+    void *versions[VERSIONS];
+} Subject;
+
+typedef struct {
+    int in, key, out; // offsets in memory
+    int n, pitch, a, b, stride;
+    Grid grid;
+    CopyOrder order;
 } Trial;
 
-typedef struct {
-    uint8_t read[MEMORY_SIZE], written[MEMORY_SIZE], contents[MEMORY_SIZE];
-    unsigned accesses;
-    bool misaligned;
-} Trace;
+static Subject subject;
+static Trial trial;
+static Version version;
 
-static _Alignas(256) uint8_t memory[MEMORY_SIZE];
-static uint8_t noise[2 * MEMORY_SIZE];
-static Trace *trace;
-static size_t running_id;
-
-static void note_access(uint8_t *marks, uintptr_t address, size_t size, size_t alignment)
+static bool has(char trait)
 {
-    uintptr_t offset = address - (uintptr_t)memory;
-    if (offset > MEMORY_SIZE - size) // private memory
-        return;
-    memset(marks + offset, 1, size);
-    trace->accesses++;
-    trace->misaligned |= offset % alignment != 0;
-}
-
-#define TRACER(name, marks, size)                                                                  \
-    void name(uintptr_t address);                                                                  \
-    void name(uintptr_t address)                                                                   \
-    {                                                                                              \
-        note_access(trace->marks, address, size, size);                                            \
-    }
-#define TRACERS(size) TRACER(trace_load##size, read, size) TRACER(trace_store##size, written, size)
-TRACERS(1)
-TRACERS(2)
-TRACERS(4)
-TRACERS(8)
-TRACERS(16)
-
-size_t work_item(void);
-size_t work_item(void)
-{
-    return running_id;
+    return strchr(subject.traits, trait) != NULL;
 }
 
 static int below(int limit)
@@ -69,116 +45,133 @@ static int below(int limit)
     return (int)(random() % limit);
 }
 
-static Trial choose_trial(int number, const char *traits)
+// One work-item, whose id is the global offset. Alone, it cannot race however its buffers overlap.
+static void choose_lone_trial(int number)
 {
-    static const int longest[] = {20, 70, 140, LONGEST};
-    Trial trial = {.key = BUFFER_SIZE, .out = 2 * BUFFER_SIZE, .pitch = PITCH, .a = MARGIN};
-    trial.n = below(longest[number / 3 % 4] + 1);
-    trial.id = (size_t)below(2);
+    static const int longest[2][4] = {{20, 70, 140, LONGEST}, {12, 40, LONGEST_ROW, LONGEST_ROW}};
+    trial = (Trial){.key = BUFFER_SIZE,
+                    .out = 2 * BUFFER_SIZE,
+                    .pitch = PITCH,
+                    .a = MARGIN,
+                    .grid = {{1, 1, 1}, {1, 1, 1}, {(size_t)below(2)}}};
+    trial.n = below(longest[has(TRAIT_HAS_ROWS)][number / 3 % 4] + 1);
+    trial.stride = below(2 * FARTHEST + 1) - FARTHEST;
     if (number % 3) {
         trial.a += below(16);
         trial.pitch += below(16);
     }
     trial.b = number % 3 == 2 ? trial.a + below(33) - 16 : trial.a;
-    if (strchr(traits, TRAIT_MAY_ALIAS) && below(3) == 0) {
+    if (has(TRAIT_MAY_ALIAS) && below(3) == 0) {
         trial.out = trial.in;
-        trial.b = below(2) ? trial.b : trial.a + (below(3) - 1) * 16;
+        trial.b = below(2) ? trial.b : trial.a + (below(3) - 1) * (below(2) ? 16 : 1);
     }
-    if (strchr(traits, TRAIT_MAY_BE_ODD) && below(4) == 0) {
-        trial.in += below(17);
-        trial.key += below(17);
-        trial.out += below(17);
-    }
-    return trial;
-}
-
-static void run(Kernel *kernel, const Trial *trial, const uint8_t *contents, Trace *into)
-{
-    trace = memset(into, 0, sizeof *into);
-    running_id = trial->id;
-    memcpy(memory, contents, MEMORY_SIZE);
-    kernel(memory + trial->in, memory + trial->key, memory + trial->out, memory + 3 * BUFFER_SIZE,
-           trial->n, trial->pitch, trial->a, trial->b);
-    memcpy(into->contents, memory, MEMORY_SIZE);
-}
-
-// The smallest padded buffers that hold what the original touches may be read anywhere.
-static void allow_padding(Trace *original)
-{
-    for (size_t start = 0; start < MEMORY_SIZE; start += BUFFER_SIZE) {
-        uint8_t *read = original->read + start;
-        for (size_t i = 0; i < BUFFER_SIZE; i++)
-            read[i] |= original->written[start + i];
-        const uint8_t *first = memchr(read, 1, BUFFER_SIZE);
-        const uint8_t *last = memrchr(read, 1, BUFFER_SIZE);
-        if (!first)
-            continue;
-        size_t from = (size_t)(first - read) / PADDING * PADDING;
-        memset(read + from, 1, ((size_t)(last - read) / PADDING + 1) * PADDING - from);
+    if (has(TRAIT_MAY_BE_ODD) && below(4) == 0) {
+        trial.in += below(17) * subject.element_size;
+        trial.key += below(17) * subject.element_size;
+        trial.out += below(17) * subject.element_size;
     }
 }
 
-static const char *find_fault(const Trace *original, const Trace *rewritten)
+static void choose_copy_trial(int number)
 {
-    uint8_t reads_more = 0;
-    for (size_t i = 0; i < MEMORY_SIZE; i++)
-        reads_more |= rewritten->read[i] & ~original->read[i];
-    if (memcmp(original->contents, rewritten->contents, MEMORY_SIZE) != 0)
-        return "gives other results";
-    if (memcmp(original->written, rewritten->written, MEMORY_SIZE) != 0)
-        return "stores other bytes than the original";
-    if (reads_more)
-        return "reads a byte that the original does not";
-    return rewritten->misaligned ? "makes a misaligned access" : NULL;
+    static const size_t shapes[][3] = {{2, 1, 1}, {3, 1, 1}, {2, 2, 1}, {1, 1, 1}, {1, 1, 3}};
+    static const size_t required[3] = {GROUP_LIMIT, 1, 1};
+    trial = (Trial){.out = has(TRAIT_MAY_ALIAS) && below(2) ? 0 : 2 * BUFFER_SIZE,
+                    .order = number % 3 ? COPY_LATE_AND_BACKWARDS : COPY_AT_ONCE};
+    trial.n = (number + 3) % 5;
+    trial.a = below(2) ? below(17) : 16 * below(2);
+    trial.stride = -below(FARTHEST);
+    const size_t *shape = has(TRAIT_IS_UNEVEN) ? required : shapes[below(5)];
+    memcpy(trial.grid.local, shape, sizeof trial.grid.local);
+    memcpy(trial.grid.global, shape, sizeof trial.grid.global);
+    trial.grid.global[0] += has(TRAIT_IS_UNEVEN) ? 1 + (size_t)below(GROUP_LIMIT) : shape[0];
+    trial.grid.offset[0] = (size_t)below(4);
 }
 
-static void compare(Kernel *original, Kernel *rewritten, const char *traits)
+static void call_kernel(void)
 {
-    static Trace before, after;
+    uint8_t *memory = memory_enter(version);
+    uint8_t *totals = memory + (size_t)3 * BUFFER_SIZE;
+    union {
+        void *address;
+        Kernel *plain;
+        CopyKernel *with_copies;
+    } kernel = {subject.versions[version]};
+    if (has(TRAIT_HAS_COPIES))
+        kernel.with_copies(memory + trial.in, memory + trial.out, totals, trial.n, trial.a,
+                           (unsigned)trial.stride);
+    else
+        kernel.plain(memory + trial.in, memory + trial.key, memory + trial.out, totals, trial.n,
+                     trial.pitch, trial.a, trial.b, trial.stride);
+}
+
+static const char *run_trial(void)
+{
+    memory_reset(subject.traits);
+    version = ORIGINAL;
+    if (run_grid(&trial.grid, COPY_AT_ONCE, call_kernel))
+        return "is generated wrongly";
+    version = REWRITTEN;
+    const char *fault = run_grid(&trial.grid, trial.order, call_kernel);
+    return fault ? fault : memory_fault(has(TRAIT_IS_PADDED));
+}
+
+static void print_fault(const char *fault)
+{
+    const Grid *grid = &trial.grid;
+    printf("%s, with n = %d, a = %d, ", fault, trial.n, trial.a);
+    if (has(TRAIT_HAS_COPIES))
+        printf("pad = %d, global = %zu, local = %zu, copies made %s, ", trial.stride,
+               grid->global[0], grid->local[0], trial.order == COPY_AT_ONCE ? "at once" : "late");
+    else
+        printf("b = %d, pitch = %d, stride = %d, ", trial.b, trial.pitch, trial.stride);
+    printf("global offset %zu, input at %d, output at %d\n", grid->offset[0], trial.in, trial.out);
+}
+
+static void compare(int trials)
+{
     bool is_wider = false;
-    srandom(1);
-    for (int number = 0; number < TRIALS; number++) {
-        Trial trial = choose_trial(number, traits);
-        const uint8_t *contents = noise + below(MEMORY_SIZE);
-        run(original, &trial, contents, &before);
-        run(rewritten, &trial, contents, &after);
-        if (strchr(traits, TRAIT_IS_PADDED))
-            allow_padding(&before);
-        const char *fault = find_fault(&before, &after);
+    bool has_copies = has(TRAIT_HAS_COPIES);
+    for (int number = 0; number < trials / (has_copies ? TRIALS_PER_TRIAL_WITH_COPIES : 1);
+         number++) {
+        (has_copies ? choose_copy_trial : choose_lone_trial)(number);
+        const char *fault = run_trial();
         if (fault) {
-            printf("%s, with n = %d, pitch = %d, a = %d, b = %d, id = %zu, in at %d, out at %d\n",
-                   fault, trial.n, trial.pitch, trial.a, trial.b, trial.id, trial.in, trial.out);
+            print_fault(fault);
             return;
         }
-        is_wider |= after.accesses < before.accesses;
+        is_wider |= !has_copies && memory_accesses(REWRITTEN) < memory_accesses(ORIGINAL);
     }
     puts(is_wider ? "wider" : "same");
 }
 
-static Kernel *load(const char *library, const char *name)
+static void *found(void *address)
 {
-    void *handle = dlopen(library, RTLD_NOW);
-    Kernel *kernel = NULL;
-    if (handle)
-        *(void **)&kernel = dlsym(handle, name);
-    if (!kernel) {
+    if (!address) {
         fprintf(stderr, "%s\n", dlerror());
         exit(2);
     }
-    return kernel;
+    return address;
 }
 
 int main(int argc, char **argv)
 {
-    for (size_t i = 0; i < sizeof noise; i++)
-        noise[i] = (uint8_t)below(256);
-    for (int i = 3; i < argc; i++) {
-        char *traits = argv[i];
-        const char *name = strsep(&traits, ":");
+    if (argc < 4)
+        return 2;
+    void *libraries[VERSIONS] = {found(dlopen(argv[2], RTLD_NOW)), NULL};
+    libraries[REWRITTEN] = found(dlopen(argv[3], RTLD_NOW));
+    for (int i = 4; i < argc; i++) {
+        char *rest = argv[i];
+        const char *name = strsep(&rest, ":");
+        subject.element_size = (int)strtol(rest, &rest, 10);
+        subject.traits = rest;
+        for (Version each = ORIGINAL; each < VERSIONS; each++)
+            subject.versions[each] = found(dlsym(libraries[each], name));
         printf("%s ", name);
         fflush(stdout); // so that a crash has a name
         alarm(SECONDS_PER_KERNEL);
-        compare(load(argv[1], name), load(argv[2], name), traits ? traits : "");
+        srandom((unsigned)strtoul(name + 1, NULL, 10)); // the kernel's number
+        compare((int)strtol(argv[1], NULL, 10));
     }
     return 0;
 }
