@@ -23,7 +23,8 @@ add_executable(clrewrite-fuzz
   generator/sample.c
   generator/streams.c
 )
-target_link_libraries(clrewrite-fuzz PRIVATE passes runtime PkgConfig::JANSSON)
+target_link_libraries(clrewrite-fuzz PRIVATE runtime PkgConfig::JANSSON ${CMAKE_DL_LIBS})
 target_compile_definitions(clrewrite-fuzz PRIVATE
-  COMPARE_PATH="${CMAKE_CURRENT_SOURCE_DIR}/host/compare.sh")
-add_dependencies(clrewrite-fuzz clrewrite-worker)
+  COMPARE_PATH="${CMAKE_CURRENT_SOURCE_DIR}/host/compare.sh"
+  PASSES_PATH="$<TARGET_FILE:clrewrite-passes>")
+add_dependencies(clrewrite-fuzz clrewrite-passes clrewrite-worker)

@@ -74,7 +74,7 @@ void batch_save(const Batch *batch, const char *name, const GString *contents)
     g_autofree char *path = batch_path(batch, name);
     g_autoptr(GError) error = NULL;
     if (!g_file_set_contents_full(path, contents->str, (gssize)contents->len,
-                                  G_FILE_SET_CONTENTS_NONE, 0666, &error))
+                                  G_FILE_SET_CONTENTS_CONSISTENT, 0666, &error))
         g_error("%s", error->message);
 }
 

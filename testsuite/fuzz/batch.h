@@ -64,6 +64,7 @@ bool entry_should_run(const Entry *entry);
 // Without an entry, the fault is the file's.
 void batch_fault(Batch *batch, Entry *entry, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+const PassesApi *own_passes(void);
 // False if there is no output to run. `program` is another clrewrite, or NULL for these passes.
 bool batch_rewrite(Batch *batch, const char *program);
 void batch_check_second_rewrite(Batch *batch, const char *program);

@@ -168,7 +168,7 @@ static bool parse_plan(Plan *plan, int argc, char **argv)
         {"quick", 0, 0, G_OPTION_ARG_NONE, &plan->quick,
          "Larger files, fewer launches and second rewrites, and by default only native", NULL},
         {"clrewrite", 0, 0, G_OPTION_ARG_FILENAME, &plan->program,
-         "Test this program, and not the passes that are linked in", "PATH"},
+         "Test this program, and not the passes of this build", "PATH"},
         {"jobs", 0, 0, G_OPTION_ARG_INT, &plan->jobs, "Batches to test at a time", "N"},
         {"folder", 0, 0, G_OPTION_ARG_FILENAME, &plan->folder, "Where faulty batches stay", "PATH"},
         {"keep", 0, 0, G_OPTION_ARG_NONE, &plan->keep, "Keep the other batches too", NULL},
@@ -193,6 +193,7 @@ int main(int argc, char **argv)
     if (!parse_plan(&plan, argc, argv))
         return 2;
     setlinebuf(stdout);
+    own_passes(); // loaded once, for all processes
     Tally *tally =
         mmap(NULL, sizeof *tally, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     test_batches(&plan, tally);

@@ -2,9 +2,19 @@
 #include "passes/front/unit.h"
 #include "testsuite/fuzz/batch.h"
 
+#include <dlfcn.h>
 #include <string.h>
 
-extern const PassesApi clrewrite_passes;
+const PassesApi *own_passes(void)
+{
+    static const PassesApi *passes;
+    void *module = passes ? NULL : dlopen(PASSES_PATH, RTLD_NOW | RTLD_LOCAL);
+    if (module)
+        passes = dlsym(module, PASSES_SYMBOL);
+    if (!passes)
+        g_error("%s", dlerror());
+    return passes;
+}
 
 static RewriteResult *rewrite(const Batch *batch, const char *name, const GString *text,
                               char **choices, const char *program)
@@ -20,12 +30,12 @@ static RewriteResult *rewrite(const Batch *batch, const char *name, const GStrin
                               .assume_padded = batch->family->is_padded,
                               .widen_all = batch->family->widens_all,
                               .choices = (const char *const *)choices};
-    return program ? external_rewrite(program, &request) : clrewrite_passes.rewrite(&request);
+    return program ? external_rewrite(program, &request) : own_passes()->rewrite(&request);
 }
 
 static void free_result(RewriteResult *result, const char *program)
 {
-    (program ? external_result_free : clrewrite_passes.free_result)(result);
+    (program ? external_result_free : own_passes()->free_result)(result);
 }
 
 // Any candidate but "off", which a second rewrite would rightly undo.

@@ -152,7 +152,7 @@ static void write_recurrence(Sweep *sweep)
         before.index = text(draft, "%d + ((int)j - 1) * stride", MIDDLE);
     }
     const char *term = random_term(sweep, member);
-    const char *old = text(draft, "(%s)%s", work->value, load(work, before));
+    const char *old = as_value(work, load(work, before));
     if (!sweep->skips_first && chance(draft, 50)) {
         line(draft, "if (`j > 0$j != 0$j`) %s",
              store(work, here, text(draft, "%s + %s", old, term)));
@@ -234,7 +234,7 @@ static void write_statements(Sweep *sweep)
         write_vanishing(draft, "acc", store(work, fixed_cell(sweep, STREAM_OUT), "x"));
 }
 
-// Returns what ends the loop.
+// Returns the statement that must end the body, which may be empty.
 static const char *open_sweep(Sweep *sweep)
 {
     Draft *draft = sweep->work->draft;
@@ -249,26 +249,33 @@ static const char *open_sweep(Sweep *sweep)
     case 0:
         line(draft, "`while (1)$for (;;)` {");
         line(draft, "if (`j >= %s$!(j < %s)`) break;", bound, bound);
-        return "j++;\n}";
+        return "j++;";
     case 1:
         line(draft, "while (j < %s) {", bound);
-        return "j++;\n}";
+        return "j++;";
     case 2:
         line(draft, "`while (1)$for (;;)` {");
-        return text(draft, "if (++j >= %s) break;\n}", bound);
+        return text(draft, "if (++j >= %s) break;", bound);
     case 3:
         line(draft, "for (%s j = %d; `n > 0 && j < %s$j < %s && n > 0$stride && j < %s`; j++) {",
              type, first, bound, bound, bound);
-        return "}";
+        return "";
     case 4:
     case 5:
         line(draft, "for (int j = %s - 1; j >= %d; j--) {", bound, first);
-        return "}";
+        return "";
     default:
         line(draft, "for (%s j = %d; j `<$<$<$<=` %s; `j++$j++$j++$++j$j += 2`) {", type, first,
              bound);
-        return "}";
+        return "";
     }
+}
+
+static void close_sweep(Draft *draft, const char *last)
+{
+    if (*last)
+        line(draft, "%s", last);
+    line(draft, "}");
 }
 
 static void write_pointer_sweep(Sweep *sweep)
@@ -295,7 +302,7 @@ static void write_pointer_sweep(Sweep *sweep)
     if (chance(draft, 40))
         line(draft, "%s", update(outer, fixed_cell(sweep, STREAM_OUT), random_term(&moving, 0)));
     line(draft, "%s;", bumps);
-    line(draft, "%s", end);
+    close_sweep(draft, end);
     line(draft, "h += walker0 - %s;", start_of(draft, &outer->streams[STREAM_IN]));
 }
 
@@ -322,7 +329,7 @@ void write_element_loop(Work *work)
         sweep.index = sweep.walk == ALONG_ROW ? row_index(&sweep) : column_index(&sweep);
         const char *end = open_sweep(&sweep);
         write_statements(&sweep);
-        line(draft, "%s", end);
+        close_sweep(draft, end);
     }
     if (sweep.is_nested)
         line(draft, "}");

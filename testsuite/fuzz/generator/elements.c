@@ -69,6 +69,8 @@ const char *load(Work *work, Cell cell)
     if (is_half(work, cell))
         return text(draft, "vload_half(%s)", half_place(work, cell));
     const Element *element = work->elements[cell.stream];
+    if (work->is_real && !element->trait)
+        return as_value(work, lvalue(work, cell));
     if (!element->is_vector || chance(draft, 75))
         return lvalue(work, cell);
     const char *lanes = text(draft, element->size == 8 ? "`yx$xx`" : "`wzyx$yxwz$xxzz`");
@@ -79,12 +81,18 @@ const char *load(Work *work, Cell cell)
     return text(draft, "%s(%s)", name, lvalue(work, cell));
 }
 
+// Clang would take a vector's cast of `(p)[i]` for a literal.
+const char *as_value(Work *work, const char *x)
+{
+    return work->elements[STREAM_OUT]->is_vector ? x : text(work->draft, "(%s)%s", work->value, x);
+}
+
 const char *term_of(Work *work, const char *x)
 {
     const char *type = work->value;
     if (work->is_real)
         return text(work->draft, "%s`$$ * 0.3f$ + 0.1f`", x);
-    return text(work->draft, "((%s)%s`$$ * (%s)3$ >> (%s)1`)", type, x, type, type);
+    return text(work->draft, "(%s`$$ * (%s)3$ >> (%s)1`)", as_value(work, x), type, type);
 }
 
 const char *product_of(Work *work, const char *x, const char *y)
@@ -100,7 +108,7 @@ const char *product_of(Work *work, const char *x, const char *y)
     }
     if (work->is_real)
         return text(draft, "%s `*$*$+$* 0.3f +` %s", x, y);
-    return text(draft, "((%s)%s `*$*$+$^` (%s)%s)", type, x, type, y);
+    return text(draft, "(%s `*$*$+$^` %s)", as_value(work, x), as_value(work, y));
 }
 
 const char *test_of(Work *work, Cell cell)

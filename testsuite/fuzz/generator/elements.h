@@ -37,6 +37,7 @@ typedef struct {
 const Element *random_element(Draft *draft);
 const char *load(Work *work, Cell cell);
 // Expressions of the type `value`, and a condition, from what was loaded.
+const char *as_value(Work *work, const char *x);
 const char *term_of(Work *work, const char *x);
 const char *product_of(Work *work, const char *x, const char *y);
 const char *test_of(Work *work, Cell cell);

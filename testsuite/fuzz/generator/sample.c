@@ -55,6 +55,7 @@ Sample *sample_new(unsigned number)
         write_element_kernel(&draft);
     else
         write_byte_kernel(&draft);
+    g_assert(g_str_has_suffix(sample->input->str, "\n" KERNEL_END "\n"));
     g_string_prepend(sample->input, draft.preamble->str);
     g_string_prepend(sample->reference, draft.preamble->str);
     g_string_free(draft.preamble, TRUE);

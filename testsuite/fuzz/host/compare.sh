@@ -11,6 +11,7 @@ linker=ld # starts in a tenth of lld's time
 emulator=()
 if [[ $target == big-endian ]]; then
     compiler+=(--target=s390x-linux-gnu)
+    options+=(-Xclang -cl-ext=+cl_khr_fp64)
     linker=ld.lld-19
     emulator=(qemu-s390x -L /usr/s390x-linux-gnu)
 fi
