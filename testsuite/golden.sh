@@ -48,7 +48,7 @@ run_rewrite() {
 run_kernels() {
     local reference=$CASE counting=()
     [[ ! -f $TWIN ]] || reference=$TWIN
-    ! grep -qE "^[0-9]+ ($MEASURES) " <<<"$EXPECTED" || counting=(--counts)
+    ! grep -qE "^[0-9]+ ($MEASURES) " <<<"$EXPECTED" || ! has_oclgrind || counting=(--counts)
     if ((${#counting[@]} > 0)) || ! cmp -s "$reference" "$OUTPUT"; then
         expect_tool 0 verify "$reference" "$OUTPUT" --launch "$LAUNCH" --device cpu "${counting[@]}"
         mv stdout verified
@@ -66,6 +66,7 @@ expect_finding() {
 expect_ratio() {
     local measure=$1 relation=$2 bound=$3 before fast plain after
     [[ $relation == '<=' || $relation == '>=' ]] || fail "unknown relation '$relation'"
+    has_oclgrind || return 0 # ./dev has said that counts are skipped
     has verified "counts [count] $measure "
     read -r _ _ _ before fast plain < <(grep -F "counts [count] $measure " verified)
     after=$fast

@@ -15,10 +15,20 @@ fail() {
     exit 1
 }
 
+has_oclgrind() {
+    command -v oclgrind >/dev/null
+}
+
+# Ends the test as skipped, unless Oclgrind is installed.
+needs_oclgrind() {
+    has_oclgrind || { echo "SKIP: the rest needs Oclgrind" && exit 77; }
+}
+
 # expect STATUS COMMAND...: runs the command, into the files stdout and stderr.
 expect() {
     local wanted=$1 status=0
     shift
+    [[ " $* " != *" --device oclgrind "* && " $* " != *" --counts "* ]] || needs_oclgrind
     "$@" >"$SCRATCH/stdout" 2>"$SCRATCH/stderr" || status=$?
     [[ $status == "$wanted" ]] ||
         fail "exit $status, not $wanted, from: $*"$'\n'"$(tail -n 40 "$SCRATCH"/std{out,err})"

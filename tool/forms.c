@@ -49,11 +49,28 @@ bool append_patch(GString *out, const char *path, const GString *before, const G
     return done;
 }
 
+bool is_free_identifier(const char *name)
+{
+    // Of C23 and C++23, and what GCC defines unasked.
+    static const char taken[] =
+        "^(alignas|alignof|and|and_eq|asm|auto|bitand|bitor|bool|break|case|catch|char|"
+        "char(8|16|32)_t|class|co_(await|return|yield)|compl|concept|const|const(eval|expr|init)|"
+        "(const|dynamic|reinterpret|static)_cast|continue|decltype|default|delete|do|double|else|"
+        "enum|explicit|export|extern|false|float|for|friend|goto|if|inline|int|linux|long|main|"
+        "mutable|namespace|new|noexcept|not|not_eq|nullptr|operator|or|or_eq|private|protected|"
+        "public|register|requires|restrict|return|short|signed|sizeof|static|static_assert|struct|"
+        "switch|template|this|thread_local|throw|true|try|typedef|typeid|typename|typeof|"
+        "typeof_unqual|union|unix|unsigned|using|virtual|void|volatile|wchar_t|while|xor|xor_eq)"
+        "\\z";
+    return g_regex_match_simple("^[A-Za-z_][A-Za-z0-9_]*\\z", name, G_REGEX_RAW, 0) &&
+           !g_regex_match_simple(taken, name, G_REGEX_RAW, 0);
+}
+
 char *symbol_for_path(const char *path)
 {
     g_autofree char *name = g_path_get_basename(g_str_equal(path, "-") ? "kernel.cl" : path);
     g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
-    return g_strconcat(g_ascii_isalpha(name[0]) ? "" : "kernel_", name, NULL);
+    return g_strconcat(name[0] != '_' && is_free_identifier(name) ? "" : "kernel_", name, NULL);
 }
 
 // An array of numbers has no length limit, where MSVC caps a string literal at 65,535 bytes.
@@ -74,41 +91,53 @@ void append_c_header(GString *out, const char *symbol, const GString *source)
     g_string_append(out, "\n};\n\n#endif\n");
 }
 
-static bool append_make_name(GString *out, const char *name, GError **error)
+// What make reads specially depends on the side of the colon. Ninja knows only the common escapes.
+static const char *const target_escapes = " #:%";
+static const char *const prerequisite_escapes = " #:|";
+static const char *const ninja_escapes = " #:";
+
+static bool append_make_name(GString *out, const char *name, const char *escapes, GError **error)
 {
     if (strpbrk(name, "\n\r\t;")) {
         g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "a make rule cannot name '%s'", name);
         return false;
     }
     for (const char *c = name; *c; c++) {
-        if (strchr(" #:", *c)) {
+        if (strchr(escapes, *c)) {
             for (const char *back = c; back > name && back[-1] == '\\'; back--)
                 g_string_append_c(out, '\\');
             g_string_append_c(out, '\\');
         } else if (*c == '$') {
             g_string_append_c(out, '$');
         }
-        g_string_append_c(out, *c);
+        // No backslash keeps make from seeing an assignment, but a function's brackets do.
+        if (*c == '=' && escapes != ninja_escapes)
+            g_string_append(out, "$(strip =)");
+        else
+            g_string_append_c(out, *c);
     }
     return true;
 }
 
 bool append_make_rule(GString *out, const char *target, const char *source,
-                      const GPtrArray *includes, GError **error)
+                      const GPtrArray *includes, bool for_ninja, GError **error)
 {
-    if (!append_make_name(out, target, error))
+    const char *before_colon = for_ninja ? ninja_escapes : target_escapes;
+    const char *after_colon = for_ninja ? ninja_escapes : prerequisite_escapes;
+    if (!append_make_name(out, target, before_colon, error))
         return false;
     g_string_append(out, source ? ": " : ":");
-    if (source && !append_make_name(out, source, error))
+    if (source && !append_make_name(out, source, after_colon, error))
         return false;
     // An empty rule for each included file lets the build go on when one is deleted.
     g_autoptr(GString) empty_rules = g_string_new(NULL);
     for (unsigned i = 0; i < includes->len; i++) {
-        g_autoptr(GString) name = g_string_new(NULL);
-        if (!append_make_name(name, includes->pdata[i], error))
+        g_string_append(out, " \\\n  ");
+        g_string_append_c(empty_rules, '\n');
+        if (!append_make_name(out, includes->pdata[i], after_colon, error) ||
+            !append_make_name(empty_rules, includes->pdata[i], before_colon, error))
             return false;
-        g_string_append_printf(out, " \\\n  %s", name->str);
-        g_string_append_printf(empty_rules, "\n%s:\n", name->str);
+        g_string_append(empty_rules, ":\n");
     }
     g_string_append_printf(out, "\n%s", empty_rules->str);
     return true;

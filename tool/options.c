@@ -95,6 +95,7 @@ const OptionRow option_table[] = {
     VALUE(OPTIONS_BUILD, "-MF", 0, FILENAME, dependency_file, "FILE", "Write that rule to FILE"),
     VALUE(OPTIONS_BUILD, "-MT", 0, FILENAME, dependency_target, "TARGET", "Name the target of that rule"),
     FLAG(OPTIONS_BUILD, "-MP", 0, empty_rules, "Add an empty rule for each included file (always on)"),
+    FLAG(OPTIONS_BUILD, "ninja", 0, ninja, "Spell that rule's names for Ninja and CMake, not for make"),
 
     COMPILER("-D", "NAME[=VALUE]", "Define a macro for the analysis"),
     COMPILER("-U", "NAME", "Undefine a macro"),

@@ -44,7 +44,7 @@ typedef struct {
     gboolean explain, werror;
 
     char *output;
-    gboolean join, diff, in_place, emit_c, write_dependencies, empty_rules;
+    gboolean join, diff, in_place, emit_c, write_dependencies, empty_rules, ninja;
     char *dependency_file, *dependency_target, *symbol;
     Format format;
 

@@ -43,9 +43,8 @@ static const char *find_misuse(const Options *options)
         return "a make rule needs one input, and an output named with -o";
     if (options->symbol && !options->emit_c)
         return "--symbol needs --emit=c";
-    if (options->symbol && !g_regex_match_simple("^[A-Za-z_][A-Za-z0-9_]*\\z", options->symbol,
-                                                 G_REGEX_RAW, G_REGEX_MATCH_DEFAULT))
-        return "--symbol takes a C identifier";
+    if (options->symbol && !is_free_identifier(options->symbol))
+        return "--symbol takes a C identifier that is no keyword of C or C++";
     return NULL;
 }
 
@@ -99,9 +98,10 @@ static Status write_dependencies(const Options *options, const GPtrArray *inputs
         return fail_at(path, "the make rule would replace a source or the output");
     g_autoptr(GString) rule = g_string_new(NULL);
     g_autoptr(GError) error = NULL;
-    if (!append_make_rule(
-            rule, options->dependency_target ? options->dependency_target : options->output,
-            g_str_equal(input->path, "-") ? NULL : input->path, input->result->includes, &error))
+    if (!append_make_rule(rule,
+                          options->dependency_target ? options->dependency_target : options->output,
+                          g_str_equal(input->path, "-") ? NULL : input->path,
+                          input->result->includes, options->ninja, &error))
         return fail("%s", error->message);
     return write_output(path, rule->str, rule->len) ? STATUS_DONE : STATUS_BAD_INPUT;
 }

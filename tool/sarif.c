@@ -21,9 +21,13 @@ static const struct {
     {BAD_INPUT_RULE, "The file cannot be read or parsed"},
 };
 
+// A single brace would start a placeholder.
 static json_t *sarif_text(const char *text)
 {
-    return json_pack("{so}", "text", json_text(text));
+    g_autoptr(GString) doubled = g_string_new(text);
+    g_string_replace(doubled, "{", "{{", 0);
+    g_string_replace(doubled, "}", "}}", 0);
+    return json_pack("{so}", "text", json_text(doubled->str));
 }
 
 static json_t *sarif_driver(void)
@@ -84,13 +88,11 @@ static void append_results(json_t *results, const Input *input)
 void report_sarif(const GPtrArray *inputs)
 {
     json_t *results = json_array();
-    bool successful = true;
-    for (unsigned i = 0; i < inputs->len; i++) {
+    for (unsigned i = 0; i < inputs->len; i++)
         append_results(results, inputs->pdata[i]);
-        successful &= input_status(inputs->pdata[i]) != STATUS_BAD_INPUT;
-    }
+    // A file that does not parse is a result. GitHub would reject a run that says it has failed.
     json_t *run = json_pack("{s{so} s[{sb}] ss so}", "tool", "driver", sarif_driver(),
-                            "invocations", "executionSuccessful", successful, "columnKind",
+                            "invocations", "executionSuccessful", true, "columnKind",
                             "unicodeCodePoints", "results", results);
     print_json(json_pack("{ss ss s[o]}", "$schema", SARIF_SCHEMA, "version", "2.1.0", "runs", run));
 }

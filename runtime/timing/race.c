@@ -1,6 +1,6 @@
 #include "runtime/timing/race.h"
 
-enum { WARM_UP_ROUNDS = 2, LEAST_ROUNDS = 7, MOST_ROUNDS = 101 };
+enum { WARM_UP_ROUNDS = 2, LEAST_ROUNDS = 7, MOST_ROUNDS = 101, COARSEST_TICK_MS = 10 };
 G_STATIC_ASSERT((int)LEAST_ROUNDS >= (int)LEAST_SAMPLES);
 
 typedef struct {
@@ -15,6 +15,8 @@ typedef struct {
     unsigned count;
     unsigned current; // the entrant at work
     unsigned rounds;  // that every launch so far has had
+    double longest_ms;
+    bool clock_ran_ahead; // a kernel seemed to take longer than the wait for it
 } Track;
 
 static bool run_round(Track *track, const Launch *launch, unsigned round, bool counts,
@@ -26,9 +28,12 @@ static bool run_round(Track *track, const Launch *launch, unsigned round, bool c
         track->current = (turn + round) % track->count;
         Entrant *entrant = &track->entrants[track->current];
         RunReply reply;
+        double started = now_ms();
         if (!runner_run(lab_runner(track->lab), entrant->program, entrant->launch, RUN_TIME,
                         (Tolerance){0}, &reply, error))
             return false;
+        track->longest_ms = MAX(track->longest_ms, reply.kernel_ms);
+        track->clock_ran_ahead |= reply.kernel_ms > 2 * (now_ms() - started) + COARSEST_TICK_MS;
         entrant->ms[round] += counts ? reply.kernel_ms : 0;
     }
     return true;
@@ -52,7 +57,7 @@ bool race(const Lab *lab, const GPtrArray *launches, const Source *const *versio
           double seconds, Standing *standings, unsigned *failed, GError **error)
 {
     g_autofree Entrant *entrants = g_new0(Entrant, count);
-    Track track = {lab, entrants, count, 0, MOST_ROUNDS};
+    Track track = {.lab = lab, .entrants = entrants, .count = count, .rounds = MOST_ROUNDS};
     for (unsigned l = 0; l < launches->len; l++) {
         const Launch *launch = launches->pdata[l];
         for (*failed = 0; *failed < count; ++*failed) {
@@ -68,6 +73,11 @@ bool race(const Lab *lab, const GPtrArray *launches, const Source *const *versio
         if (!ran)
             return false;
     }
+    *failed = 0; // no fault of a later version
+    if (launches->len && (track.clock_ran_ahead || track.longest_ms < QUICKEST_KERNEL_MS))
+        return FAIL(error, RUNTIME_ERROR_REFUSED,
+                    "got timestamps from the driver that cannot be true (%g ms for a launch)",
+                    track.longest_ms);
     for (unsigned i = 0; i < count; i++)
         standings[i] =
             (Standing){estimate_median(entrants[i].ms, track.rounds),

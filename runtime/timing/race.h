@@ -5,6 +5,9 @@
 #include "runtime/timing/statistics.h"
 #include "runtime/verify/lab.h"
 
+// No device runs a kernel in less. A driver with no clock gives 0 or 1 ns.
+#define QUICKEST_KERNEL_MS 1e-5
+
 typedef struct {
     Estimate ms;      // kernel time, summed over the launches
     Estimate speedup; // over the first version

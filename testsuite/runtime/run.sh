@@ -27,6 +27,16 @@ for query in 'out[0:6]' 'out[5]' 'out[3:2]' 'out[-1]' 'step' 'absent'; do
     expect 2 clrewrite run ramp.cl --device oclgrind --print "$query"
 done
 expect 2 clrewrite run ramp.cl --device oclgrind --save out=absent/out.bin
+echo '#include "ramp.cl"' >outer.cl
+ln -s ramp.launch link
+for input in outer.cl link ramp.cl; do
+    expect 2 clrewrite run outer.cl --launch ramp.launch --save out=$input
+    has stderr 'would replace'
+done
+sed 's/big = zeros(5)/big = zeros(4)/' ramp.launch >short.launch
+expect 1 clrewrite run ramp.cl --launch short.launch --device oclgrind --print 'in[4]'
+has stderr 'Oclgrind reports: Invalid write'
+has stdout 'in[4] = -8'
 
 # The examples of FIPS 180-4, and its million letters. Only those fill whole blocks.
 expect 0 clrewrite "$TESTSUITE/cases/speed/sha512.cl" -o sha512.cl

@@ -36,8 +36,13 @@ cc -std=c89 -pedantic -Wall -Werror print.c -o print
 ./print >printed
 clrewrite 3-big.cl | same - printed
 expect 2 clrewrite sum.cl --emit=c --symbol 'a[1]'
+expect 2 clrewrite sum.cl --emit=c --symbol int
+cp sum.cl int
+expect 0 clrewrite int --emit=c -o int.c
+has int.c "kernel_int[]"
+cc -fsyntax-only int.c
 
-header='odd $ #1: dir/h.h'
+header='odd $ #1: a|b%c=d%/h.h'
 mkdir "${header%/*}"
 touch "$header"
 echo '#include "h.h"' >k.cl
@@ -50,6 +55,18 @@ rm "$header"
 expect 0 make
 expect 0 clrewrite sum.cl -o out.cl -MF rule -MT other
 has rule "other: sum.cl"
+cp sum.cl 'in=|%.cl'
+expect 0 clrewrite 'in=|%.cl' -o 'out=|%.cl' -MF rule
+cat >Makefile <<'END'
+all: out$(strip =)\|%.cl
+out%.cl: ; true
+include rule
+END
+expect 0 make -q
+touch -d '1 minute' 'in=|%.cl'
+expect 1 make -q
+expect 0 clrewrite 'in=|%.cl' -o 'out=|%.cl' -MF rule --ninja
+has rule 'out=|%.cl: in=|%.cl'
 
 # holds FILTER: jq's filter is true of the last output.
 holds() {
@@ -74,6 +91,10 @@ holds ".runs[0].results[0].locations[0].physicalLocation == {
     region: {startLine: 7, startColumn: $((column - 1))}}"
 expect 0 clrewrite check --format=sarif sum.cl
 holds '.runs[0].results == []'
+echo 'kernel void k(void) {' >open.cl
+expect 2 clrewrite check --format=sarif open.cl no_wait.cl
+holds '.runs[0] | .invocations[0].executionSuccessful and .results[-1].ruleId == "missing-wait"'
+holds '.runs[0].results[0] | .ruleId == "bad-input" and (.message.text | contains("}}"))'
 
 expect 1 clrewrite check --format=junit "$odd" sum.cl
 xmllint --xpath 'concat(//@tests, //@failures, //failure)' stdout >text

@@ -15,7 +15,8 @@ export OCL_ICD_VENDORS=$SCRATCH/vendors/
 # reaches LOADER
 reaches() {
     host=$BUILD/testsuite/exec-host runs_fast_path build sum.cl ""
-    ((${#loaders[@]} == 0)) || echo /usr/lib/oclgrind/liboclgrind-rt-icd.so >vendors/oclgrind.icd
+    ((${#loaders[@]} == 0)) || ! has_oclgrind ||
+        echo /usr/lib/oclgrind/liboclgrind-rt-icd.so >vendors/oclgrind.icd
     host=$BUILD/testsuite/exec-opener runs_fast_path "$1" sum.cl
     rm -f vendors/oclgrind.icd
 }

@@ -1,3 +1,5 @@
+#include "runtime/device/oclgrind.h"
+#include "runtime/timing/race.h"
 #include "tool/commands.h"
 #include "tool/device/launches.h"
 #include "tool/files.h"
@@ -136,6 +138,47 @@ static Status answer(Runner *runner, const Launch *launch, const Query *query)
     return STATUS_DONE;
 }
 
+static bool is_input(const Workbench *bench, const char *path)
+{
+    if (same_file(path, bench->file->path) ||
+        (bench->launch_path && same_file(path, bench->launch_path)))
+        return true;
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return false;
+    g_auto(GStrv) options = workbench_parse_options(bench);
+    RewriteRequest request = source_request(bench->options, bench->file);
+    request.compiler_options = (const char *const *)options;
+    request.passes = 0;
+    g_autoptr(RewriteResult) parse = rewriter_run(&request);
+    for (unsigned i = 0; parse && i < parse->includes->len; i++)
+        if (same_file(path, parse->includes->pdata[i]))
+            return true;
+    return false;
+}
+
+static Status check_saves(const Workbench *bench)
+{
+    for (char **save = bench->options->save; save && *save; save++) {
+        const char *equals = strchr(*save, '=');
+        if (equals && is_input(bench, equals + 1))
+            return fail_at(equals + 1, "--save would replace a source or the launch file");
+    }
+    return STATUS_DONE;
+}
+
+static Status heed_oclgrind(const Lab *lab, const Launch *launch)
+{
+    const char *cursor = lab->device ? "" : runner_log(lab->oclgrind)->str;
+    for (Finding finding; next_finding(&cursor, &finding);) {
+        if (finding.kind == FINDING_READ_RACE && lab->bind.padded)
+            continue;
+        g_autofree char *text = finding_format(&finding);
+        fail("'%s' in the launch [%s]: Oclgrind reports: %s", launch->kernel, launch->name, text);
+        return finding.kind == FINDING_LIMIT ? STATUS_INCONCLUSIVE : STATUS_FAULT;
+    }
+    return STATUS_DONE;
+}
+
 static Status execute(Workbench *bench, const Launch *launch, const GArray *queries)
 {
     Runner *runner = lab_runner(&bench->lab);
@@ -153,18 +196,23 @@ static Status execute(Workbench *bench, const Launch *launch, const GArray *quer
         return report_error(error);
     }
     g_autofree char *name = printable(launch->name, -1);
-    fprintf(stderr, "%s [%s]: %.4g ms\n", launch->kernel, name, reply.kernel_ms);
+    if (reply.kernel_ms < QUICKEST_KERNEL_MS)
+        fprintf(stderr, "%s [%s]: the driver gave no true time\n", launch->kernel, name);
+    else
+        fprintf(stderr, "%s [%s]: %.4g ms\n", launch->kernel, name, reply.kernel_ms);
+    Status verdict = heed_oclgrind(&bench->lab, launch);
     Status status = STATUS_DONE;
     for (unsigned i = 0; !status && i < queries->len; i++)
         status = answer(runner, launch, &g_array_index(queries, Query, i));
-    return status;
+    return status ? status : verdict;
 }
 
 int command_run(const Options *options)
 {
     g_auto(Workbench) bench = {0};
     Status status = workbench_read(&bench, options, options->files[0]);
-    if (status || (status = workbench_open(&bench, true, !bench.specs)))
+    if (status || (status = check_saves(&bench)) ||
+        (status = workbench_open(&bench, true, !bench.specs)))
         return status;
     g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) specs =

@@ -54,7 +54,8 @@ function(clrewrite_add_kernels target)
 
     add_custom_command(OUTPUT "${output}"
       COMMAND ${CMAKE_COMMAND} -E make_directory "${folder}"
-      COMMAND clrewrite::clrewrite "${source}" -o "${output}" -MF "${output}.d" ${inlining} ${options}
+      COMMAND clrewrite::clrewrite "${source}" -o "${output}" -MF "${output}.d" --ninja
+        ${inlining} ${options}
       DEPENDS "${source}" clrewrite::clrewrite DEPFILE "${output}.d"
       COMMENT "Rewriting ${name}" VERBATIM)
     target_sources(${target} PRIVATE "${output}")
