@@ -11,16 +11,16 @@ find_library(LIBCLANG_LIBRARY clang HINTS ${llvm_prefix} PATH_SUFFIXES lib lib64
 file(GLOB clang_include_dirs ${llvm_prefix}/lib/clang/[0-9][0-9]/include)
 find_path(CLANG_INCLUDE_DIR opencl-c-base.h HINTS ${clang_include_dirs} NO_DEFAULT_PATH REQUIRED)
 
-# The OpenCL C helpers that go into outputs, as arrays.
+# The OpenCL C helpers that go into outputs, as one array.
 file(GLOB helper_files CONFIGURE_DEPENDS edit/helpers/*.cl)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${helper_files})
 foreach(file IN LISTS helper_files)
-  get_filename_component(name ${file} NAME_WE)
   file(READ ${file} bytes HEX)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
-  string(APPEND helper_texts "static const unsigned char helper_${name}[] = {${bytes}0};\n")
+  string(APPEND helper_bytes "${bytes}\n")
 endforeach()
-file(CONFIGURE OUTPUT helper_texts.h CONTENT "${helper_texts}")
+file(CONFIGURE OUTPUT helper_texts.h
+     CONTENT "static const unsigned char helper_texts[] = {\n${helper_bytes}0};\n")
 
 file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
 add_library(passes OBJECT ${sources})

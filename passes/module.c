@@ -53,4 +53,5 @@ __attribute__((visibility("default"))) const PassesApi clrewrite_passes = {
     .rewrite = rewrite,
     .free_result = result_free,
     .clang_version = front_clang_version,
+    .helpers_header = helpers_header,
 };

@@ -39,12 +39,27 @@ static const GArray *protected_regions(Source *source)
     return regions;
 }
 
-bool pass_protected(const Pass *pass, Span span)
+static bool is_switched_off(Span span)
 {
-    (void)pass;
     const GArray *regions = protected_regions(span.source);
     unsigned after = spans_index(regions, MAX(span.end, span.begin + 1));
     return after && g_array_index(regions, Span, after - 1).end > span.begin;
+}
+
+static const Failure *failure_within(const Pass *pass, Span span)
+{
+    if (!pass->failures->len || span.source != pass->unit->main)
+        return NULL;
+    Place begin = text_place(pass->text, span.begin), end = text_place(pass->text, span.end);
+    FOR_EACH (const Failure, failure, pass->failures)
+        if (g_str_equal(failure->path, begin.file->path) && begin.offset <= failure->offset && failure->offset <= end.offset)
+            return failure;
+    return NULL;
+}
+
+bool pass_protected(const Pass *pass, Span span)
+{
+    return is_switched_off(span) || failure_within(pass, span);
 }
 
 // Whether a comment on the line of `offset` holds `marker`, bare or with a list that names `rule`.
@@ -68,7 +83,7 @@ bool pass_silenced(const Pass *pass, Span span, const char *rule)
     unsigned start = source_line_start(source, span.begin);
     unsigned line_end = (unsigned)strlen(source_line_end_style(source));
     return (pass->request->disabled_rules & rule_bit(rule)) ||
-           pass_protected(pass, (Span){source, span.begin, span.begin}) ||
+           is_switched_off((Span){source, span.begin, span.begin}) ||
            line_silences(source, span.begin, "NOLINT", rule) ||
            (span.end > span.begin && line_silences(source, span.end - 1, "NOLINT", rule)) ||
            (start >= line_end && line_silences(source, start - line_end, "NOLINTNEXTLINE", rule));
@@ -78,7 +93,13 @@ G_GNUC_PRINTF(5, 0)
 static Diagnostic *add(Pass *pass, Severity severity, Span span, const char *rule,
                        const char *format, va_list arguments)
 {
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    g_autofree char *said = g_strdup_vprintf(format, arguments);
+    // A pass cannot tell a Failure from a protected region.
+    const char *region = strstr(said, "it is in a 'clrewrite off' region");
+    g_autofree char *message =
+        region && !is_switched_off(span) && pass->failures->len
+            ? g_strdup_printf("%.*sits new code would not compile", (int)(region - said), said)
+            : g_strdup(said);
     return report_add(pass->report, severity, report_place(pass->report, pass->text, span), rule,
                       message);
 }
@@ -184,6 +205,5 @@ const char *pass_trace(Pass *pass, const Site *site)
 
 const char *pass_switch(Pass *pass, const char *usual)
 {
-    pass->helpers |= HELPER_BIT(HELPER_SWITCHES);
     return pass->request->fast_everywhere ? SWITCH_ANY : usual;
 }

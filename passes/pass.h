@@ -7,6 +7,13 @@
 
 typedef struct Report Report;
 
+// A place in the input whose new code did not compile in an earlier attempt.
+typedef struct {
+    const char *path;
+    unsigned offset;
+    const char *error;
+} Failure;
+
 typedef struct {
     PassId id;
     const RewriteRequest *request;
@@ -14,12 +21,12 @@ typedef struct {
     const Text *text;
     Edits *edits;
     Report *report;
-    HelperSet helpers; // those that the edits need
+    const GPtrArray *failures; // of Failure
 } Pass;
 
 bool pass_enabled(const Pass *pass, PassId id);
 
-// Whether `span` meets a `// clrewrite off` region, where nothing may be edited.
+// Whether `span` meets a `// clrewrite off` region or a Failure, where nothing may be edited.
 bool pass_protected(const Pass *pass, Span span);
 // Whether --disable, `// NOLINT(rule)` or a protected region silences a finding, and so its repair.
 bool pass_silenced(const Pass *pass, Span span, const char *rule);

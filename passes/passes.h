@@ -63,6 +63,8 @@ typedef struct {
     bool inline_includes;
     bool fast_everywhere; // fast paths default to on for every device, as `tune` needs on a CPU
     bool trace_sites;
+    bool options_are_known;     // the output is built with these very options, as under exec
+    const char *helpers_header; // to include in place of the helpers; or NULL
     const char *const *choices; // NULL or NULL-terminated, each "SITE=CHOICE"; see Site
 } RewriteRequest;
 
@@ -123,7 +125,8 @@ typedef struct {
     GPtrArray *(*describe)(const RewriteRequest *request, bool fast);
     RewriteResult *(*rewrite)(const RewriteRequest *request);
     void (*free_result)(RewriteResult *result);
-    char *(*clang_version)(void); // to be freed with g_free
+    char *(*clang_version)(void);  // to be freed with g_free
+    char *(*helpers_header)(void); // likewise
 } PassesApi;
 
 #define PASSES_MODULE "clrewrite-passes.so"

@@ -26,14 +26,17 @@ static const Stage stages[] = {
     {PASS_WIDEN_LOADS, widen_all, .always = true},
 };
 
-enum { REPEAT_LIMIT = 16 };
+enum { REPEAT_LIMIT = 16, BLAME_LIMIT = 6 };
 
 typedef struct {
     const RewriteRequest *request;
     Report *report;
     GPtrArray *versions; // of Text: those that edits made
     const Text *text;
-    Unit *unit; // a parse of `text`, or NULL
+    Unit *unit;          // a parse of `text`, or NULL
+    Arena *arena; // lasts through all tries
+    GPtrArray *failures; // of Failure
+    bool has_failed;     // new code did not compile in this try
 } Run;
 
 static void report_errors(Run *run, const Unit *unit, const char *prefix)
@@ -45,22 +48,45 @@ static void report_errors(Run *run, const Unit *unit, const char *prefix)
     }
 }
 
-#define INTERNAL_ERROR "internal error, please report it: the rewritten text does not parse: "
 
+// New text counts as written where it was put: at the statement to blame, or at its line's start.
+static void blame(Run *run, const Unit *unit)
+{
+    FOR_EACH (const ParseError, error, unit->errors) {
+        if (error->is_note)
+            continue;
+        Place place = report_place(run->report, run->text, error->span);
+        const char *text = place.file ? place.file->bytes->str + place.offset : "";
+        Failure *failure = ARENA_NEW(run->arena, Failure);
+        *failure = (Failure){arena_printf(run->arena, "%s", place.file ? place.file->path : ""),
+            place.offset + (place.column == 1 ? (unsigned)strspn(text, " \t") : 0),
+            arena_printf(run->arena, "%s", error->message)};
+        g_ptr_array_add(run->failures, failure);
+        run->has_failed = true;
+    }
+}
+
+// Errors are the user's if there is a `prefix` for them.
 static bool parse_blaming(Run *run, const char *prefix)
 {
     if (!run->unit) {
         const GString *bytes = run->text->bytes;
         run->unit = unit_parse(run->request->path, bytes->str, bytes->len,
                                run->request->compiler_options, false);
-        report_errors(run, run->unit, prefix);
+        if (prefix)
+            report_errors(run, run->unit, prefix);
+        else
+            blame(run, run->unit);
+        for (guint i = run->unit->functions->len; i-- > 0;)
+            if (name_is_generated(((const Decl *)run->unit->functions->pdata[i])->name))
+                g_ptr_array_remove_index(run->unit->functions, i);
     }
-    return !report_has_errors(run->report);
+    return !report_has_errors(run->report) && !run->has_failed;
 }
 
 static bool parse(Run *run)
 {
-    return parse_blaming(run, run->versions->len ? INTERNAL_ERROR : "");
+    return parse_blaming(run, run->versions->len ? NULL : "");
 }
 
 static void advance(Run *run, Text *text)
@@ -73,14 +99,13 @@ static void advance(Run *run, Text *text)
 static void run_stage(Run *run, const Stage *stage)
 {
     for (int round = 0; round < (stage->repeats ? REPEAT_LIMIT : 1) && parse(run); round++) {
-        Pass pass = {
-            stage->id, run->request, run->unit, run->text, edits_new(run->unit), run->report, 0};
+        Pass pass = {stage->id,   run->request, run->unit, run->text, edits_new(run->unit),
+                     run->report, run->failures};
         stage->run(&pass);
         if (edits_empty(pass.edits))
             return;
         // Added along with the first edits that need them, so that no parse is spent on them.
-        if (pass.helpers)
-            helpers_add(pass.edits, run->unit, pass.helpers, pass_switch(&pass, SWITCH_GPU));
+        helpers_update(pass.edits, run->unit, NULL);
         advance(run, edits_apply(pass.edits, run->text));
     }
 }
@@ -158,7 +183,7 @@ static void check_output(Run *run)
     const GString *bytes = run->text->bytes;
     g_autoptr(Unit) unit = unit_check_syntax(run->request->path, bytes->str, bytes->len,
                                              run->request->compiler_options, true);
-    report_errors(run, unit, INTERNAL_ERROR);
+    blame(run, unit);
 }
 
 static bool check_files(Run *run)
@@ -173,46 +198,86 @@ static bool check_files(Run *run)
     return true;
 }
 
+static void report_failures(Run *run)
+{
+    const RewriteRequest *request = run->request;
+    const Text *input = report_file(run->report, request->path, request->text, request->length);
+    FOR_EACH (const Failure, failure, run->failures)
+        report_add(run->report, SEVERITY_REMARK,
+                   g_str_equal(failure->path, input->path) ? text_place(input, failure->offset)
+                                                           : (Place){.file = input}, NULL,
+                   arena_printf(run->arena, "left alone, as new code did not compile: %s",
+                                failure->error));
+}
+
+static void rewrite(Run *run)
+{
+    FOR_EACH (const Source, source, run->unit->includes)
+        report_include(run->report, source->path);
+    report_failures(run);
+    if (run->request->inline_includes)
+        run_inlining(run);
+    guint unedited = run->versions->len;
+    run_stages(run);
+    if (report_has_errors(run->report) || run->has_failed || run->versions->len == unedited)
+        return;
+    check_output(run);
+    if (run->request->helpers_header && parse(run)) {
+        Edits *edits = edits_new(run->unit);
+        helpers_update(edits, run->unit, run->request->helpers_header);
+        advance(run, edits_apply(edits, run->text));
+    }
+}
+
 // Sets `*obstacle` if the file's wrapper cannot hold the output. `earlier` is that of an earlier
 // try.
-static RewriteResult *try_passes(const RewriteRequest *request, const char *earlier,
-                                 const char **obstacle)
+static RewriteResult *try_once(Run *run, const char *earlier, const char **obstacle)
 {
-    g_autoptr(GPtrArray) versions = g_ptr_array_new_with_free_func((GDestroyNotify)text_free);
-    Run run = {.request = request, .report = report_new(), .versions = versions};
-    run.text = report_file(run.report, request->path, request->text, request->length);
-    Text *program = check_files(&run) ? program_assemble(request, run.report) : NULL;
+    const RewriteRequest *request = run->request;
+    run->text = report_file(run->report, request->path, request->text, request->length);
+    Text *program = check_files(run) ? program_assemble(request, run->report) : NULL;
     if (program)
-        run.text = program;
+        run->text = program;
     if (earlier) {
         g_autofree char *message = g_strconcat("rewrites were left out: ", earlier, NULL);
-        report_add(run.report, SEVERITY_REMARK, text_place(run.text, 0), WRAPPER_REMARK, message);
+        report_add(run->report, SEVERITY_REMARK, text_place(run->text, 0), WRAPPER_REMARK, message);
     }
-    if (!report_has_errors(run.report) && check_limits(&run) && parse(&run)) {
-        FOR_EACH (const Source, source, run.unit->includes)
-            report_include(run.report, source->path);
-        if (request->inline_includes)
-            run_inlining(&run);
-        run_stages(&run);
-    }
-    g_clear_pointer(&run.unit, unit_free);
-    if (!report_has_errors(run.report))
-        check_choices(&run);
-    if (!report_has_errors(run.report) && versions->len)
-        check_output(&run);
+    if (!report_has_errors(run->report) && check_limits(run) && parse(run))
+        rewrite(run);
+    g_clear_pointer(&run->unit, unit_free);
+    if (!report_has_errors(run->report) && !run->failures->len)
+        check_choices(run);
 
-    GString *output = report_has_errors(run.report)
+    GString *output = report_has_errors(run->report) || run->has_failed
                           ? NULL
-                          : program_output(request, run.report, run.text, obstacle);
+                          : program_output(request, run->report, run->text, obstacle);
     g_clear_pointer(&program, text_free);
-    RewriteResult *result = report_finish(run.report);
+    RewriteResult *result = report_finish(run->report);
     result->output = output;
     return result;
 }
 
+// While new code does not compile, tries again without the places to blame.
+static RewriteResult *try_passes(const RewriteRequest *request, const char *earlier,
+                                 const char **obstacle)
+{
+    g_autoptr(Arena) arena = arena_new();
+    GPtrArray *failures = arena_list(arena);
+    for (int round = 1;; round++) {
+        g_autoptr(GPtrArray) versions = g_ptr_array_new_with_free_func((GDestroyNotify)text_free);
+        Run run = {request, report_new(), versions, .arena = arena, .failures = failures};
+        RewriteResult *result = try_once(&run, earlier, obstacle);
+        if (run.has_failed && round == BLAME_LIMIT)
+            *obstacle = "new code did not compile";
+        if (!run.has_failed || round == BLAME_LIMIT)
+            return result;
+        result_free(result);
+    }
+}
+
 RewriteResult *pipeline_run(const RewriteRequest *request)
 {
-    // Fewer and fewer passes, until the output fits the file's wrapper. The last changes nothing.
+    // Fewer and fewer passes, until the output compiles and fits the file's wrapper. The last changes nothing.
     static const PassSet fallbacks[] = {PASS_BIT(PASS_INSERT_WAITS), 0};
     const char *obstacle = NULL;
     RewriteResult *result = try_passes(request, NULL, &obstacle);

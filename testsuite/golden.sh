@@ -37,7 +37,8 @@ run_rewrite() {
     expect_tool 0 "$NAME" -o "$OUTPUT" --explain
     messages 'remark|note' >remarks
     messages 'warning|note' >warnings
-    sed -E 's,// (expect|flags): .*,,' "$OUTPUT" >code
+    sed -E 's,// (expect|flags): .*,,; s/(clrw|CLRW)[0-9]+_/\1_/g' "$OUTPUT" >code
+    [[ $EXPECTED == *"did not compile"* ]] || lacks remarks "new code did not compile"
 
     expect_tool 0 - <"$CASE"
     diff "$OUTPUT" stdout >&2 || fail "standard input gives another output"

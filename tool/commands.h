@@ -21,6 +21,7 @@ extern const Command command_table[];
 
 int command_rewrite(const Options *options);
 int command_check(const Options *options);
+int command_helpers(const Options *options);
 int command_verify(const Options *options);
 int command_bench(const Options *options);
 int command_tune(const Options *options);

@@ -91,6 +91,7 @@ const OptionRow option_table[] = {
     FLAG(OPTIONS_BUILD, "diff", 0, diff, "Write a patch that git apply takes"),
     PARSED(OPTIONS_BUILD, "emit", parse_keyword, "cl|c", "Write OpenCL C, or a C header that embeds it"),
     VALUE(OPTIONS_BUILD, "symbol", 0, FILENAME, symbol, "NAME", "Name the array of --emit=c"),
+    VALUE(OPTIONS_BUILD, "helpers", 0, FILENAME, helpers_header, "FILE", "Include FILE, which the helpers command writes, in place of the helpers"),
     FLAG(OPTIONS_BUILD, "-MD", 0, write_dependencies, "Write a make rule of what the output depends on"),
     VALUE(OPTIONS_BUILD, "-MF", 0, FILENAME, dependency_file, "FILE", "Write that rule to FILE"),
     VALUE(OPTIONS_BUILD, "-MT", 0, FILENAME, dependency_target, "TARGET", "Name the target of that rule"),

@@ -45,7 +45,7 @@ typedef struct {
 
     char *output;
     gboolean join, diff, in_place, emit_c, write_dependencies, empty_rules, ninja;
-    char *dependency_file, *dependency_target, *symbol;
+    char *dependency_file, *dependency_target, *symbol, *helpers_header;
     Format format;
 
     char *device, *launch;

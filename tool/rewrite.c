@@ -41,6 +41,9 @@ static const char *find_misuse(const Options *options)
         return "the report goes to standard output, so the kernel needs -o or -i";
     if (wants_dependencies(options) && (program_count(options) > 1 || !writes_named_file(options)))
         return "a make rule needs one input, and an output named with -o";
+    if (options->helpers_header &&
+        (!*options->helpers_header || strpbrk(options->helpers_header, "\"\r\n")))
+        return "--helpers takes a file's name as #include \"...\" would";
     if (options->symbol && !options->emit_c)
         return "--symbol needs --emit=c";
     if (options->symbol && !is_free_identifier(options->symbol))
@@ -200,4 +203,12 @@ int command_check(const Options *options)
         say(SEVERITY_NOTE, "check ignores -o; its report goes to standard output");
     g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func((GDestroyNotify)input_free);
     return examine(options, inputs);
+}
+
+int command_helpers(const Options *options)
+{
+    g_autofree char *text = rewriter_helpers_header();
+    if (!text)
+        return fail("%s", rewriter_unavailable());
+    return write_output(options->output, text, strlen(text)) ? STATUS_DONE : STATUS_BAD_INPUT;
 }

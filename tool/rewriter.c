@@ -26,6 +26,11 @@ char *rewriter_clang_version(void)
     return rewriter_unavailable() ? NULL : passes->clang_version();
 }
 
+char *rewriter_helpers_header(void)
+{
+    return rewriter_unavailable() ? NULL : passes->helpers_header();
+}
+
 RewriteRequest rewriter_request(const Options *options, const char *path, const GString *text)
 {
     return (RewriteRequest){
@@ -40,6 +45,7 @@ RewriteRequest rewriter_request(const Options *options, const char *path, const 
         .inline_includes = options->inline_includes,
         .fast_everywhere = options->fast_everywhere,
         .trace_sites = options->trace_sites,
+        .helpers_header = options->helpers_header,
         .choices = (const char *const *)options->choices,
     };
 }

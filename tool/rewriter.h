@@ -10,6 +10,7 @@ const char *rewriter_unavailable(void);
 
 // NULL if the passes cannot be loaded.
 char *rewriter_clang_version(void);
+char *rewriter_helpers_header(void);
 
 // What the options ask for; change its fields for anything else. It borrows from its arguments.
 RewriteRequest rewriter_request(const Options *options, const char *path, const GString *text);

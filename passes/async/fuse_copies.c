@@ -489,7 +489,6 @@ static const char *fuse(Fusion *fusion)
     const char *code = fused_code(fusion, site, barrier);
     if (fusion->speller.stuck)
         return "a macro writes it in a way that cannot be spelled out";
-    pass->helpers |= HELPER_BIT(HELPER_GROUP);
     guard.run_tests = tests;
     const char *comment =
         arena_printf(fusion->arena, "The group copies all the rows at once%s.",

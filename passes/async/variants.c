@@ -19,8 +19,7 @@ static bool is_code(const MacroEvent *event, void *data)
 
 static bool is_changing_code(Unit *unit, const Token *token)
 {
-    return token->kind == TOKEN_WORD && token_is_code(token) &&
-           !g_str_has_prefix(token->text, "CLRW_") &&
+    return token->kind == TOKEN_WORD && token_is_code(token) && !name_is_generated(token->text) &&
            macro_reaches(unit, token->text, is_code, NULL);
 }
 

@@ -46,9 +46,8 @@ static void align_array(Pass *pass, const Decl *array, GHashTable *aligned)
         !g_hash_table_add(aligned, (void *)array))
         return;
     Span tail = variable_declarator_tail(array);
-    if (!strstr(span_text(tail), "CLRW_ALIGNED") && !strstr(span_text(tail), "aligned"))
+    if (!strstr(span_text(tail), "_ALIGNED") && !strstr(span_text(tail), "aligned"))
         edits_insert(pass->edits, tail.end, " CLRW_ALIGNED");
-    pass->helpers |= HELPER_BIT(HELPER_ALIGNED);
 }
 
 static const char *widened_text(Pass *pass, const Node *statement, const Copy *copy)
@@ -59,7 +58,8 @@ static const char *widened_text(Pass *pass, const Node *statement, const Copy *c
         g_ptr_array_add(arguments, (void *)spell(&speller, argument));
     Arena *arena = pass->unit->arena;
     g_hash_table_insert(speller.replaced, copy->call,
-                        arena_printf(arena, "CLRW_COPY(%s, %s)", copy->to_local ? "in" : "out",
+                        arena_printf(arena, "CLRW_COPY(%s, %s)",
+                                     copy->to_local ? "clrw_copy_in" : "clrw_copy_out",
                                      arena_join(arena, ", ", arguments)));
     const char *text = spell(&speller, statement);
     return speller.stuck || (speller.spelled_out && !spelling_is_faithful(statement->span, text))
@@ -117,7 +117,6 @@ static const char *widen(Pass *pass, const Copy *copy, GHashTable *aligned)
                         .comment = "Moves 16 bytes at a time where both pointers allow it."});
     if (obstacle)
         return obstacle;
-    pass->helpers |= HELPER_BIT(HELPER_COPY);
     FOR_EACH (const Decl, array, pointer_roots(local_side(copy)).decls)
         align_array(pass, array, aligned);
     return NULL;

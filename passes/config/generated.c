@@ -2,6 +2,15 @@
 
 #include "passes/config/adjacent_text.h"
 
+#include <string.h>
+
+bool name_is_generated(const char *name)
+{
+    size_t stem = strlen("clrw");
+    return (strncmp(name, "clrw", stem) == 0 || strncmp(name, "CLRW", stem) == 0) &&
+           name[stem + strspn(name + stem, "0123456789")] == '_';
+}
+
 bool directive_is_generated(const Directive *directive)
 {
     const Directive *opening = directive->opening;

@@ -10,6 +10,7 @@ typedef struct {
     GHashTable *includers; // Source -> Directive or NULL
     GHashTable *reread;    // a set of Source
     GPtrArray *packing;    // of Directive
+    GPtrArray *pushed;     // of MacroEvent: the states that #pragma push_macro has saved
     int clock;
 } History;
 
@@ -87,6 +88,32 @@ static void add_directive(History *history, Directive *directive)
     event->text = arena_own(arena, g_string_free(text, FALSE), g_free);
 }
 
+static void push_or_pop(History *history, Directive *directive)
+{
+    const char *quoted = word(directive, 2);
+    if (!directive->is_active || strlen(quoted) <= 2)
+        return;
+    const char *name = arena_text(history->unit->arena, quoted + 1, strlen(quoted) - 2);
+    const MacroEvent *state = macro_state(history->unit, name, INT_MAX);
+    if (g_str_equal(word(directive, 0), "push_macro")) {
+        MacroEvent *saved = ARENA_NEW(history->unit->arena, MacroEvent);
+        *saved =
+            state ? *state
+                  : (MacroEvent){name, 0, directive, true, .body = arena_list(history->unit->arena),
+                                 ""};
+        g_ptr_array_add(history->pushed, saved);
+        return;
+    }
+    for (guint i = history->pushed->len; i-- > 0;) {
+        if (!g_str_equal(((MacroEvent *)history->pushed->pdata[i])->name, name))
+            continue;
+        MacroEvent *event = add_event(history, name, false);
+        *event = *(MacroEvent *)g_ptr_array_remove_index(history->pushed, i);
+        event->time = history->clock;
+        return;
+    }
+}
+
 static bool is_read_once(Source *source)
 {
     FOR_EACH (const Directive, directive, source_directives(source)) {
@@ -122,6 +149,8 @@ static void add_source(History *history, Source *source, Directive *includer)
         if ((directive->kind == DIRECTIVE_DEFINE || directive->kind == DIRECTIVE_UNDEF) &&
             directive->words->len)
             add_directive(history, directive);
+        if (directive->kind == DIRECTIVE_PRAGMA && g_str_has_suffix(word(directive, 0), "_macro"))
+            push_or_pop(history, directive);
         if (may_pack(directive))
             g_ptr_array_add(history->packing, directive);
         if (directive->included)
@@ -144,6 +173,7 @@ static History *history_of(Unit *unit)
                          arena_pointer_map(arena),
                          arena_pointer_map(arena),
                          arena_pointer_map(arena),
+                         arena_list(arena),
                          arena_list(arena),
                          0};
     g_hash_table_insert(unit_cache(unit, &key), unit, history);

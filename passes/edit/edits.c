@@ -2,6 +2,7 @@
 
 #include "passes/edit/layout.h"
 #include "passes/edit/line_numbers.h"
+#include "passes/edit/names.h"
 #include "passes/edit/wrap.h"
 
 #include <string.h>
@@ -37,12 +38,28 @@ bool edits_empty(const Edits *edits)
     return edits->list->len == 0;
 }
 
+// New text as it will be written, but for its line ends.
+static const char *finished(Edits *edits, const char *text)
+{
+    g_autoptr(GString) plain = g_string_new(text);
+    g_string_replace(plain, USERS_WORD, "", 0);
+    return catalogue_number_names(unit_catalogue(edits->unit), plain->str);
+}
+
 static void add(Edits *edits, Edit edit)
 {
     Edit *copy = ARENA_NEW(edits->unit->arena, Edit);
     *copy = edit;
-    copy->text = arena_text(edits->unit->arena, edit.text, strlen(edit.text));
+    copy->text = finished(edits, edit.text);
     g_ptr_array_add(edits->list, copy);
+}
+
+GPtrArray *edits_texts(const Edits *edits)
+{
+    GPtrArray *texts = arena_list(edits->unit->arena);
+    FOR_EACH (const Edit, edit, edits->list)
+        g_ptr_array_add(texts, (void *)edit->text);
+    return texts;
 }
 
 void edits_insert(Edits *edits, unsigned offset, const char *text)
@@ -78,7 +95,8 @@ static void open_lines(Edits *edits, unsigned offset, int nesting, const char *l
                        const char *indent)
 {
     Arena *arena = edits->unit->arena;
-    const char *text = wrap_lines(arena, layout_indent_lines(arena, lines, indent));
+    const char *text =
+        wrap_lines(arena, layout_indent_lines(arena, finished(edits, lines), indent));
     if (layout_starts_line(edits->unit->main, offset)) {
         offset = source_line_start(edits->unit->main, offset);
         text = arena_printf(arena, "%s\n", text);
@@ -230,7 +248,7 @@ const char *edits_fresh_name(Edits *edits, const char *stem)
     }
     char *plain = arena_printf(arena, "clrw_%s", stem), *name = plain;
     int suffix = MAX(GPOINTER_TO_INT(g_hash_table_lookup(edits->suffixes, plain)), 1);
-    while (!g_hash_table_add(edits->names, name))
+    while (!g_hash_table_add(edits->names, name) || !g_str_equal(finished(edits, name), name))
         name = arena_printf(arena, "%s%d", plain, ++suffix);
     g_hash_table_insert(edits->suffixes, plain, GINT_TO_POINTER(suffix));
     return name;
@@ -250,6 +268,13 @@ static bool moves_lines(const Source *source, const Edit *edit)
            strcspn(source->text + edit->begin, "\r\n") < edit->end - edit->begin;
 }
 
+static bool is_before_line_directive(Source *source, unsigned offset)
+{
+    const Token *next = span_next_token((Span){source, offset, source->length}, NULL);
+    return next && next->directive && next->directive->kind == DIRECTIVE_LINE &&
+           !source_branch_at(source, offset);
+}
+
 // Puts a #line where code resumes after each edit that moves lines. A skipped #line has no effect,
 // so the later branches and ends of the conditionals around the edit need one too.
 static void restore_line_numbers(Edits *edits)
@@ -257,7 +282,7 @@ static void restore_line_numbers(Edits *edits)
     Source *source = edits->unit->main;
     g_autoptr(GHashTable) resumptions = g_hash_table_new(NULL, NULL);
     FOR_EACH (const Edit, edit, edits->list) {
-        if (!moves_lines(source, edit))
+        if (!moves_lines(source, edit) || is_before_line_directive(source, edit->end))
             continue;
         g_hash_table_add(resumptions, GUINT_TO_POINTER(edit->end));
         for (Directive *branch = source_branch_at(source, edit->end); branch;

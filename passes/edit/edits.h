@@ -1,7 +1,7 @@
 // The edit list: changes to one text, recorded in any order and applied at once.
 //
 // Write "\n" in new text: it takes the file's own line ends. Where __LINE__ could show that lines
-// have moved, #line directives are added.
+// have moved, #line directives are added. Helpers' names get their edition: see catalogue.h.
 #ifndef PASSES_EDIT_EDITS_H
 #define PASSES_EDIT_EDITS_H
 
@@ -12,6 +12,7 @@ typedef struct Edits Edits;
 
 Edits *edits_new(Unit *unit);
 bool edits_empty(const Edits *edits);
+GPtrArray *edits_texts(const Edits *edits); // of char *
 
 // Insertions at one offset keep the order of the calls. Replaced spans must not overlap.
 void edits_insert(Edits *edits, unsigned offset, const char *text);

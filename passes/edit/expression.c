@@ -4,6 +4,7 @@
 #include "passes/config/assumptions.h"
 #include "passes/config/macros.h"
 #include "passes/edit/layout.h"
+#include "passes/edit/names.h"
 #include "passes/edit/placement.h"
 
 #include <inttypes.h>
@@ -15,6 +16,7 @@ typedef struct {
     GString *text;
     GHashTable *changed; // the nodes at or above a replaced or unrolled one
     size_t margin;       // the indentation that later lines lose
+    const Decl *function;
 } Writer;
 
 // A stretch of the user's text that gives way to a node, spelled anew.
@@ -53,10 +55,19 @@ static void put(Writer *writer, const char *text)
     g_string_append(writer->text, text);
 }
 
+static void put_word(Writer *writer, const char *word, char after)
+{
+    const GString *text = writer->text;
+    char before = text->len ? text->str[text->len - 1] : ' ';
+    put(writer, word);
+    if (word_needs_mark(writer->function, word, before, after))
+        put(writer, USERS_WORD);
+}
+
 static void start_line(Writer *writer, const char *indent)
 {
     GString *text = writer->text;
-    while (text->len && g_ascii_isspace(text->str[text->len - 1]))
+    while (text->len && strchr(" \t\n", text->str[text->len - 1]))
         g_string_truncate(text, text->len - 1);
     if (text->len)
         put(writer, "\n");
@@ -103,6 +114,8 @@ static void write_text(Writer *writer, Span span, const GArray *splices)
         if (is_spliced) {
             splice = &g_array_index(splices, Splice, next);
             write_node(writer, splice->node);
+        } else if (token->kind == TOKEN_WORD) {
+            put_word(writer, token->text, span.source->text[token->end]);
         } else {
             put(writer, token->text);
         }
@@ -208,7 +221,7 @@ static void write_kids(Writer *writer, const Node *node, const char *open, const
 // Fails if the name would be expanded: it can have come only out of that same macro.
 static bool write_name(Writer *writer, const Node *node, const char *name)
 {
-    put(writer, name);
+    put_word(writer, name, node->kind == NODE_CALL ? '(' : ' ');
     const MacroEvent *macro =
         macro_state(writer->speller->unit, name, macros_time(node->span.source, node->span.begin));
     return !macro || !macro->is_definition || g_str_equal(macro->text, name) ||
@@ -408,7 +421,7 @@ const char *spell(Speller *speller, const Node *node)
             above = above->parent;
     }
     size_t margin = strlen(layout_indent(node->span.source, node->span.begin));
-    write_node(&(Writer){speller, text, changed, margin}, node);
+    write_node(&(Writer){speller, text, changed, margin, node_function(node)}, node);
     return arena_printf(speller->unit->arena, "%s", g_strchug(text->str));
 }
 

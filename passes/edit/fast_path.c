@@ -2,6 +2,7 @@
 
 #include "passes/edit/expression.h"
 #include "passes/edit/layout.h"
+#include "passes/edit/names.h"
 #include "passes/edit/placement.h"
 
 const char *fast_path_obstacle(const Pass *pass, const Node *first, const Node *last)
@@ -58,11 +59,24 @@ static void add_conditional(Pass *pass, const Guarded *path, Lines *lines)
     lines_add(lines, path->continues ? "}\n#endif" : test ? "} else\n#endif" : "#else");
 }
 
+static const char *clash_obstacle(const Node *near, const char *code)
+{
+    const char *clash = code ? find_clash(node_function(near), code) : NULL;
+    return clash ? arena_printf(near->span.source->unit->arena,
+                                "new code needs OpenCL's '%s', which is redefined here", clash)
+                 : NULL;
+}
+
 const char *fast_path_add(Pass *pass, Guarded path)
 {
     const Node *first = path.first, *last = path.last ? path.last : first;
-    if (path.guard.obstacle)
-        return path.guard.obstacle;
+    const char *parts[] = {path.setup, path.code,
+                           arena_join(pass->unit->arena, " ", path.guard.run_tests)};
+    const char *obstacle = path.guard.obstacle;
+    for (size_t i = 0; !obstacle && i < G_N_ELEMENTS(parts); i++)
+        obstacle = clash_obstacle(first, parts[i]);
+    if (obstacle)
+        return obstacle;
     const Node *init = path.hoists_init ? first->kids[LOOP_INIT] : NULL;
     bool has_else = !path.continues && guard_has_tests(path.guard);
     bool has_block = init && first->parent->kind == NODE_BLOCK; // others get braces anyway
@@ -84,8 +98,6 @@ const char *fast_path_add(Pass *pass, Guarded path)
         lines_add(&after, "%s\n%s:;\n#endif", opening(pass, &path), path.exit_label);
     if (has_block)
         lines_add(&after, "}");
-    if (path.guard.tests->len)
-        pass->helpers |= HELPER_BIT(HELPER_MACRO_TESTS);
     edits_enclose(pass->edits, first, last, lines_text(&before), lines_text(&after), before.depth);
     return NULL;
 }
@@ -109,10 +121,9 @@ const char *guarded_text(Pass *pass, const Node *node, Guard guard, const char *
     Speller plain = speller_new(pass->unit);
     const char *original = spell(&plain, node);
     const char *test = guard_test(arena, guard), *condition = guard_condition(arena, guard);
-    if (test && (node->kind == NODE_DECLARATION || node->kind == NODE_LIST || has_entry(node)))
+    if (clash_obstacle(node, text) ||
+        (test && (node->kind == NODE_DECLARATION || node->kind == NODE_LIST || has_entry(node))))
         return NULL;
-    if (test)
-        pass->helpers |= HELPER_BIT(HELPER_MACRO_TESTS);
     if (test)
         text = node_is_statement(node)
                    ? arena_printf(arena, "if (%s) { %s } else { %s }", test, text, original)
@@ -122,15 +133,13 @@ const char *guarded_text(Pass *pass, const Node *node, Guard guard, const char *
                : text;
 }
 
-const char *unless_guard(Pass *pass, const Node *near, Guard guard, const char *code)
+const char *unless_guard(const Node *near, Guard guard, const char *code)
 {
     Lines lines = lines_new(near);
     const char *test = guard_test(lines.arena, guard);
     const char *condition = guard_condition(lines.arena, guard);
     if (condition)
         lines_add(&lines, test ? "#if %s" : "#if !(%s)", condition);
-    if (test)
-        pass->helpers |= HELPER_BIT(HELPER_MACRO_TESTS);
     if (test)
         lines_add(&lines, condition ? "if (!(%s))\n#endif\n{" : "if (!(%s)) {", test);
     add_code(&lines, code);

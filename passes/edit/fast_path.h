@@ -42,9 +42,9 @@ bool loop_can_hoist_init(const Node *loop);
 const char *fast_path_add(Pass *pass, Guarded path);
 
 // Text to stand for an expression or a statement: `text` where the guard holds, on every device.
-// NULL if the node cannot be written twice.
+// NULL if the node cannot be written twice, or the text clashes with the user's names.
 const char *guarded_text(Pass *pass, const Node *node, Guard guard, const char *text);
 // Lines that run `code` only where the guard does not hold.
-const char *unless_guard(Pass *pass, const Node *near, Guard guard, const char *code);
+const char *unless_guard(const Node *near, Guard guard, const char *code);
 
 #endif

@@ -166,3 +166,15 @@ const Type *type_decayed(Unit *unit, const Type *type)
                       .spelling = arena_printf(unit->arena, "%s *", type->element->spelling)};
     return pointer;
 }
+
+bool names_number_type(const char *word)
+{
+    static const char *const scalars[] = {"char", "uchar", "short", "ushort", "int",   "uint",
+                                          "long", "ulong", "half",  "float",  "double"};
+    static const char *const lanes[] = {"", "2", "3", "4", "8", "16", NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(scalars); i++)
+        if (*word == *scalars[i] && g_str_has_prefix(word, scalars[i]) &&
+            g_strv_contains(lanes, word + strlen(scalars[i])))
+            return true;
+    return false;
+}

@@ -96,7 +96,6 @@ static const char *spell_sum(FastPath *path, const Linear *value, const Atom *ex
 
 const char *spell_unfoldable(FastPath *path, const char *sum)
 {
-    path->helpers |= HELPER_BIT(HELPER_ZERO);
     return arena_printf(path->arena, "clrw_zero() + %s", sum);
 }
 

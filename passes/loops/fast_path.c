@@ -43,13 +43,6 @@ static void add_window(FastPath *path, const Stream *stream)
                  .kept = edits_fresh_name(edits, arena_printf(path->arena, "%s_kept", stem)),
                  .type = element_type(path, stream->members->pdata[0])};
     g_ptr_array_add(path->windows, window);
-    if (path->plan->shape == SHAPE_SEARCH)
-        path->helpers |= HELPER_BIT(HELPER_SEARCH);
-    else if (window->loads)
-        path->helpers |=
-            HELPER_BIT(stream->space == SPACE_GLOBAL ? HELPER_LOAD_GLOBAL : HELPER_LOAD_CONSTANT);
-    if (window->stores)
-        path->helpers |= HELPER_BIT(HELPER_STORE);
 }
 
 FastPath *fast_path_new(Pass *pass, const AccessPlan *plan, Node *const *statements, int count)
@@ -74,8 +67,6 @@ FastPath *fast_path_new(Pass *pass, const AccessPlan *plan, Node *const *stateme
         path->obstacle = path->guard.obstacle;
         path->guard.tests = arena_list(arena);
     }
-    if (path->guard.tests->len)
-        path->helpers |= HELPER_BIT(HELPER_MACRO_TESTS);
     FOR_EACH (const Stream, stream, plan->streams) {
         if (!(stream->stores && stream->partner))
             add_window(path, stream);
@@ -96,7 +87,6 @@ bool fast_path_finish(FastPath *path)
 
 const char *fast_path_condition(FastPath *path)
 {
-    path->pass->helpers |= path->helpers;
     const char *name = pass_switch(path->pass, SWITCH_GPU);
     const char *condition = guard_condition(path->arena, path->guard);
     return condition ? arena_printf(path->arena, "%s && %s", name, condition) : name;

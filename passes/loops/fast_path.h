@@ -27,7 +27,6 @@ typedef struct {
     Speller speller; // of the user's code, with its accesses replaced
     GPtrArray *windows;
     const char *count; // the variable that holds a loop's number of iterations
-    HelperSet helpers;
     const char *obstacle;
 } FastPath;
 

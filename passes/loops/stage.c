@@ -116,8 +116,6 @@ static const char *assume_kernel(FastPath *path, Decl *kernel)
     if (guard.obstacle)
         return guard.obstacle;
     path->guard = guard;
-    if (guard.tests->len)
-        path->helpers |= HELPER_BIT(HELPER_MACRO_TESTS);
     return NULL;
 }
 
@@ -151,7 +149,6 @@ void plan_stage(WideLoop *loop, int bytes)
         return;
     }
     loop->stage = stage;
-    loop->path->helpers |= HELPER_BIT(HELPER_STAGE);
 }
 
 static Storage *storage_for(WideLoop *loop)

@@ -48,7 +48,6 @@ void add_seam(WideLoop *loop, const char *index, int unit, int iterations)
     int period = unit;
     while (2 * period <= MIN(chain, LONGEST_SEAM_PERIOD))
         period *= 2;
-    loop->path->helpers |= HELPER_BIT(HELPER_ZERO);
     const char *where =
         arena_printf(loop->path->arena, "%s %% %d == %d && ", index, period, period - unit);
     lines_add(&loop->lines, "if (%sclrw_zero())\n%scontinue;", period > unit ? where : "",

@@ -188,7 +188,7 @@ void widen_bytes(Pass *pass)
         return;
     FOR_EACH (Decl, function, pass->unit->functions) {
         Node *body = function_body(function);
-        if (g_str_has_prefix(function->name, "clrw_") || !has_byte_access(body))
+        if (!has_byte_access(body))
             continue;
         // What remains there is a fallback, or was declined before.
         if (span_has_generated(body->span, "_words"))

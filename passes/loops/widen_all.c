@@ -213,7 +213,6 @@ static const char *lower(Pass *pass, Node *node)
     const char *gap = block_start(body) == body->span.begin + 1 ? "" : "\n";
     FOR_EACH (const char, pointer, lowering.pointers)
         edits_insert(pass->edits, block_start(body), arena_printf(arena, "%s%s", gap, pointer));
-    pass->helpers |= HELPER_BIT(HELPER_BYTE);
     pass_remark(pass, PASS_WIDEN_LOADS, node->span, "read lowered to a word load");
     return NULL;
 }
@@ -238,7 +237,7 @@ void widen_all(Pass *pass)
     FOR_EACH (Decl, function, pass->unit->functions) {
         // The reads that remain in a lowered function are for other configurations.
         const char *text = span_text(function->span);
-        if (!strstr(text, "clrw_byte(") && !strstr(text, "CLRW_BYTE("))
+        if (!g_regex_match_simple("clrw[0-9]*_byte\\(", text, G_REGEX_RAW | G_REGEX_CASELESS, 0))
             lower_within(pass, function_body(function));
     }
 }

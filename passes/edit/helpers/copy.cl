@@ -1,6 +1,6 @@
 // Copies in the widest elements that both pointers can be aligned to, with a head and a tail.
-#define CLRW_COPY(way_, to_, from_, count_, event_) \
-    clrw_copy_##way_(to_, from_, (size_t)(count_) * sizeof *(to_), event_)
+#define CLRW_COPY(copy_, to_, from_, count_, event_) \
+    copy_(to_, from_, (size_t)(count_) * sizeof *(to_), event_)
 #define CLRW_COPY_FUNCTION(name_, TO_, FROM_) \
     CLRW_INLINE event_t name_(TO_ void *to_, const FROM_ void *from_, size_t size_, event_t e_) \
     { \

@@ -1,4 +1,8 @@
-#if defined(CLREWRITE_FAST)
+// Fast paths are off if the host redefines a word that they use.
+#if @watched@
+#define CLREWRITE_ON_GPU 0
+#define CLREWRITE_ON_ANY 0
+#elif defined(CLREWRITE_FAST)
 #define CLREWRITE_ON_GPU CLREWRITE_FAST
 #define CLREWRITE_ON_ANY CLREWRITE_FAST
 #else
