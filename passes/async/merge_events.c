@@ -33,7 +33,7 @@ void retire_wait(Patch *patch, const Node *statement, const char *event, Guard g
         return;
     const char *wait = arena_printf(patch->arena, "%s\n%s = (event_t)0;%s",
                                     wait_text(patch->arena, event), event, reset);
-    patch_before(patch, statement, unless_guard(patch->pass, statement, guard, wait));
+    patch_before(patch, statement, unless_guard(statement, guard, wait));
 }
 
 void redirect_copy(Patch *patch, const Copy *copy, const char *event, bool keeps_declaration)
