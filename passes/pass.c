@@ -52,7 +52,8 @@ static const Failure *failure_within(const Pass *pass, Span span)
         return NULL;
     Place begin = text_place(pass->text, span.begin), end = text_place(pass->text, span.end);
     FOR_EACH (const Failure, failure, pass->failures)
-        if (g_str_equal(failure->path, begin.file->path) && begin.offset <= failure->offset && failure->offset <= end.offset)
+        if (g_str_equal(failure->path, begin.file->path) && begin.offset <= failure->offset &&
+            failure->offset <= end.offset)
             return failure;
     return NULL;
 }

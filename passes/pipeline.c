@@ -34,7 +34,7 @@ typedef struct {
     GPtrArray *versions; // of Text: those that edits made
     const Text *text;
     Unit *unit;          // a parse of `text`, or NULL
-    Arena *arena; // lasts through all tries
+    Arena *arena;        // lasts through all tries
     GPtrArray *failures; // of Failure
     bool has_failed;     // new code did not compile in this try
 } Run;
@@ -48,7 +48,6 @@ static void report_errors(Run *run, const Unit *unit, const char *prefix)
     }
 }
 
-
 // New text counts as written where it was put: at the statement to blame, or at its line's start.
 static void blame(Run *run, const Unit *unit)
 {
@@ -59,8 +58,8 @@ static void blame(Run *run, const Unit *unit)
         const char *text = place.file ? place.file->bytes->str + place.offset : "";
         Failure *failure = ARENA_NEW(run->arena, Failure);
         *failure = (Failure){arena_printf(run->arena, "%s", place.file ? place.file->path : ""),
-            place.offset + (place.column == 1 ? (unsigned)strspn(text, " \t") : 0),
-            arena_printf(run->arena, "%s", error->message)};
+                             place.offset + (place.column == 1 ? (unsigned)strspn(text, " \t") : 0),
+                             arena_printf(run->arena, "%s", error->message)};
         g_ptr_array_add(run->failures, failure);
         run->has_failed = true;
     }
@@ -205,7 +204,8 @@ static void report_failures(Run *run)
     FOR_EACH (const Failure, failure, run->failures)
         report_add(run->report, SEVERITY_REMARK,
                    g_str_equal(failure->path, input->path) ? text_place(input, failure->offset)
-                                                           : (Place){.file = input}, NULL,
+                                                           : (Place){.file = input},
+                   NULL,
                    arena_printf(run->arena, "left alone, as new code did not compile: %s",
                                 failure->error));
 }
@@ -277,7 +277,8 @@ static RewriteResult *try_passes(const RewriteRequest *request, const char *earl
 
 RewriteResult *pipeline_run(const RewriteRequest *request)
 {
-    // Fewer and fewer passes, until the output compiles and fits the file's wrapper. The last changes nothing.
+    // Fewer and fewer passes, until the output compiles and fits the file's wrapper. The last
+    // changes nothing.
     static const PassSet fallbacks[] = {PASS_BIT(PASS_INSERT_WAITS), 0};
     const char *obstacle = NULL;
     RewriteResult *result = try_passes(request, NULL, &obstacle);
