@@ -144,7 +144,7 @@ const char *catalogue_number_names(Catalogue *catalogue, const char *text)
                                         ? g_strdup_printf("%.*s" HELPER_EDITION "%.*s", STEM, word,
                                                           (int)length - STEM, word + STEM)
                                         : NULL;
-        if (numbered && catalogue_find(catalogue, numbered))
+        if (numbered && (word[length - 1] == '_' || catalogue_find(catalogue, numbered)))
             g_string_append(result, numbered);
         else
             g_string_append_len(result, word, (gssize)length);

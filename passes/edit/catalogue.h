@@ -31,7 +31,8 @@ typedef struct {
 Catalogue *catalogue_new(Arena *arena);
 // By its numbered name; NULL if there is none.
 const Helper *catalogue_find(Catalogue *catalogue, const char *name);
-// The text, with the edition in each helper's name.
+// The text, with the edition in each helper's name, and in their variables' names, which end in
+// `_`.
 const char *catalogue_number_names(Catalogue *catalogue, const char *text);
 
 // The first identifier at or after `text`, or NULL. Those within comments count too.

@@ -62,14 +62,39 @@ static void watch_words(Needs *needs, const char *text)
 
 static void need_helper(Needs *needs, const Helper *helper, Readers readers);
 
+static const Helper *helper_at(Needs *needs, const char *word, size_t length)
+{
+    g_autofree char *name = name_is_generated(word) ? g_strndup(word, length) : NULL;
+    return name ? catalogue_find(needs->catalogue, name) : NULL;
+}
+
+// A macro may paste one of its arguments onto the start of a helper's name.
+static void need_pasted(Needs *needs, const Helper *macro, const char *arguments, Readers readers)
+{
+    const char *end = arguments + strcspn(arguments, ";");
+    size_t length, rest;
+    for (const char *stem = macro->text; (stem = next_word(stem, &length)); stem += length) {
+        if (!name_is_generated(stem) || !g_str_has_prefix(stem + length, "##"))
+            continue;
+        for (const char *word = arguments; (word = next_word(word, &rest)) && word < end;
+             word += rest) {
+            g_autofree char *name = g_strdup_printf("%.*s%.*s", (int)length, stem, (int)rest, word);
+            const Helper *helper = catalogue_find(needs->catalogue, name);
+            if (helper)
+                need_helper(needs, helper, readers);
+        }
+    }
+}
+
 static void need_names(Needs *needs, const char *text, const char *end, Readers readers)
 {
     size_t length;
-    for (; (text = next_word(text, &length)) && text < end; text += length) {
-        g_autofree char *name = name_is_generated(text) ? g_strndup(text, length) : NULL;
-        const Helper *helper = name ? catalogue_find(needs->catalogue, name) : NULL;
+    for (; text < end && (text = next_word(text, &length)) && text < end; text += length) {
+        const Helper *helper = helper_at(needs, text, length);
         if (helper)
             need_helper(needs, helper, readers);
+        if (helper && helper->is_macro)
+            need_pasted(needs, helper, text + length, readers);
     }
 }
 
@@ -91,17 +116,17 @@ static void need_for_code(Needs *needs, const char *text)
     int depth = 0;
     for (const char *end; *(text += strspn(text, " \t\r\n")); text = end) {
         end = text + strcspn(text, "\r\n");
-        g_autofree char *line = g_strndup(text, (size_t)(end - text));
-        bool opens = g_str_has_prefix(line, "#if"), ends = g_str_has_prefix(line, "#endif");
-        if (depth == 1 && (ends || g_str_has_prefix(line, "#el")))
-            depth = 0, readers = READ_BY_ALL;
-        else if (depth)
-            depth += opens - ends;
-        else if (g_str_has_prefix(line, "#if " SWITCH_PREFIX))
-            depth = 1, readers = strstr(line, SWITCH_GPU) ? READ_BY_GPU : READ_BY_ANY;
-        // A condition is read whether it holds or not.
-        bool is_condition = depth == 1 && (opens || end[-1] == '\\' || strstr(line, "_IS_"));
-        need_names(needs, line, line + strlen(line), is_condition ? READ_BY_ALL : readers);
+        bool ends = g_str_has_prefix(text, "#endif");
+        if (depth == 1 && (ends || g_str_has_prefix(text, "#el"))) {
+            depth = 0;
+            readers = READ_BY_ALL;
+        } else if (depth) {
+            depth += g_str_has_prefix(text, "#if") - ends;
+        } else if (g_str_has_prefix(text, "#if " SWITCH_PREFIX)) {
+            depth = 1;
+            readers = g_str_has_prefix(text, "#if " SWITCH_GPU) ? READ_BY_GPU : READ_BY_ANY;
+        }
+        need_names(needs, text, end, readers);
     }
 }
 
@@ -127,11 +152,12 @@ static void append_switches(GString *block, Needs *needs)
     g_string_append_printf(block, "#undef " SWITCH_GPU "\n#undef " SWITCH_ANY "\n%s", text->str);
 }
 
+// Macros cost nothing, and conditions may name them, so all devices read them.
 static void append_helpers(GString *block, const Needs *needs, Readers readers, const char *test)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     FOR_EACH (const Helper, helper, needs->helpers)
-        if (readers_of(needs, helper) == readers)
+        if ((helper->is_macro ? READ_BY_ALL : readers_of(needs, helper)) == readers)
             append_helper(text, helper);
     if (text->len && test)
         g_string_append_printf(block, "#if %s\n%s#endif\n", test, text->str);
@@ -155,9 +181,6 @@ char *helpers_header(void)
     GString *text = g_string_new("// clrewrite's helpers, edition " HELPER_EDITION
                                  ", for kernels that were rewritten with --helpers.\n");
     append_switches(text, &needs);
-    FOR_EACH (const Helper, helper, needs.helpers)
-        if (helper->is_macro)
-            g_hash_table_insert(needs.readers, (void *)helper, GINT_TO_POINTER(READ_BY_ALL));
     append_helpers(text, &needs, READ_BY_ALL, NULL);
     append_helpers(text, &needs, READ_BY_GPU, SWITCH_GPU " || defined(" EVERYWHERE ")");
     return g_string_free(text, FALSE);
