@@ -20,6 +20,11 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmiss
 add_compile_definitions(_GNU_SOURCE)
 include_directories(${PROJECT_SOURCE_DIR})
 
+# AddressSanitizer aborts when a driver throws, as Mesa's does, unless it starts with C++'s library.
+if(CMAKE_C_FLAGS MATCHES "sanitize=[^ ]*address")
+  add_link_options(LINKER:--push-state,--no-as-needed,-l:libstdc++.so.6,--pop-state)
+endif()
+
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
 

@@ -52,7 +52,7 @@ static void summarise(const Options *options, const unsigned counts[EVENT_COUNT]
 {
     if (!counts[EVENT_LAYER_LOADED]) {
         say(SEVERITY_WARNING, "the layer was never loaded, so nothing was rewritten: the program "
-                              "did not use OpenCL, or lost LD_PRELOAD and OPENCL_LAYERS");
+                              "used no OpenCL loader, or lost LD_PRELOAD and OPENCL_LAYERS");
         return;
     }
     say(SEVERITY_NOTE,

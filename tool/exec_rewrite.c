@@ -35,6 +35,29 @@ static char **list_rivals(const Options *options, char **files)
     return g_strv_builder_end(rivals);
 }
 
+static bool has_namesake(const Options *options, const char *file, const char *name)
+{
+    g_autofree char *here = g_build_filename(".", name, NULL);
+    for (char **word = options->compiler; *word && access(here, F_OK) == 0; word++) {
+        g_autofree char *there = g_str_has_prefix(*word, "-I")
+                                     ? g_build_filename(*word + strlen("-I"), name, NULL)
+                                     : NULL;
+        if (there && access(there, F_OK) == 0 && !same_file(here, there) &&
+            (same_file(file, here) || same_file(file, there)))
+            return true;
+    }
+    return false;
+}
+
+static bool order_matters(const Options *options, char **files)
+{
+    for (char **file = files; *file; file++)
+        for (const char *tail = *file; tail; tail = strchr(tail + 1, '/'))
+            if (has_namesake(options, *file, tail))
+                return true;
+    return false;
+}
+
 // Repairs and --widen=all have no sites, so with them any function may have changed.
 static char **list_changed_functions(const Options *options, const RewriteResult *result)
 {
@@ -102,6 +125,7 @@ int command_exec_rewrite(const Options *options)
     answer->functions = list_changed_functions(options, result);
     answer->files = list_files(result);
     answer->rivals = list_rivals(options, answer->files);
+    answer->order_matters = order_matters(options, answer->files);
     g_autoptr(GBytes) bytes = answer_encode(answer);
     fwrite(g_bytes_get_data(bytes, NULL), 1, g_bytes_get_size(bytes), stdout);
     return STATUS_DONE;

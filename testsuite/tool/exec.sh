@@ -42,6 +42,7 @@ echo '#define FACTOR 17' >near/factor.h
 loads_passes || fail "a new header went unnoticed"
 echo '#define FACTOR 19' >factor.h
 loads_passes || fail "a header in the current folder went unnoticed"
+has stderr "1 rewritten"
 rm factor.h
 XDG_CACHE_HOME=$SCRATCH/sum.cl/cache POCL_CACHE_DIR=$SCRATCH/pocl same_results -- build sum.cl ""
 has stderr "1 rewritten"

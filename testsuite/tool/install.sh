@@ -16,6 +16,11 @@ has manual "clrewrite verify [OPTION...]"
 has manual "--assume-padded"
 lacks manual exec-rewrite
 
+# LD_PRELOAD cannot hold the space in this prefix.
+ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0 expect 0 clrewrite exec -- env -u OPENCL_LAYERS \
+    "$BUILD/testsuite/exec-host" build "$TESTSUITE/tool/kernels/sum.cl" ""
+has stderr "1 rewritten"
+
 # completes WANTED WORD...
 completes() {
     COMP_WORDS=(clrewrite "${@:2}")

@@ -9,6 +9,14 @@ grep -qE ' yes +[0-9a-f]{8} +sum$' stderr || fail "the rewrite did not run: $(ca
 has_clock=true
 ! grep -q 'launches with no time: 1' stderr || has_clock=false
 
+# This driver, unlike PoCL, does not look in the current folder for <name>.
+mkdir far
+echo '#define FACTOR 11' >far/factor.h
+echo '#define FACTOR 19' >factor.h
+{ echo '#include <factor.h>' && cat sum.cl; } >including.cl
+same_results --inline-includes -- build including.cl -Ifar
+has stderr "the driver may take either"
+
 printf '[%s]\nglobal = 64\nn = %s\nin = random(global * n)\nout = zeros(global)\n' \
     edges '7 | 131' speed 1000 >sum.launch
 expect 0 clrewrite verify sum.cl --no-oclgrind

@@ -1,15 +1,16 @@
 #include "tool/layer/answer.h"
 
 // Sources and paths come in any encoding, so strings travel as bytes.
-#define ANSWER_TYPE "(bbbayayaayaayaayu)"
-#define ANSWER_FORMAT "(bbb^ay^ay^aay^aay^aayu)"
+#define ANSWER_TYPE "(bbbbayayaayaayaayu)"
+#define ANSWER_FORMAT "(bbbb^ay^ay^aay^aay^aayu)"
 enum { END_MARK = 0x636c7277 };
 
 GBytes *answer_encode(const Answer *answer)
 {
-    g_autoptr(GVariant) all = g_variant_ref_sink(g_variant_new(
-        ANSWER_FORMAT, answer->parsed, answer->may_be_kept, answer->has_variables, answer->messages,
-        answer->text, answer->functions, answer->files, answer->rivals, END_MARK));
+    g_autoptr(GVariant) all = g_variant_ref_sink(
+        g_variant_new(ANSWER_FORMAT, answer->parsed, answer->may_be_kept, answer->has_variables,
+                      answer->order_matters, answer->messages, answer->text, answer->functions,
+                      answer->files, answer->rivals, END_MARK));
     return g_variant_get_data_as_bytes(all);
 }
 
@@ -20,8 +21,8 @@ Answer *answer_decode(GBytes *bytes)
     g_autoptr(Answer) answer = g_new0(Answer, 1);
     guint32 mark = 0;
     g_variant_get(all, ANSWER_FORMAT, &answer->parsed, &answer->may_be_kept, &answer->has_variables,
-                  &answer->messages, &answer->text, &answer->functions, &answer->files,
-                  &answer->rivals, &mark);
+                  &answer->order_matters, &answer->messages, &answer->text, &answer->functions,
+                  &answer->files, &answer->rivals, &mark);
     return mark == END_MARK ? g_steal_pointer(&answer) : NULL;
 }
 

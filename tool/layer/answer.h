@@ -10,6 +10,7 @@ typedef struct {
     gboolean parsed;
     gboolean may_be_kept;   // it holds for as long as `files` and `rivals` stay as they are
     gboolean has_variables; // at program scope, that kernels can change
+    gboolean order_matters; // an included file is in the current folder, and in another too
     char *messages;
     char *text;       // the rewrite; empty if it would be no gain over the source
     char **functions; // those that it changes; empty if that could be any

@@ -100,6 +100,15 @@ static bool driver_sees_variables(cl_program twin, const char *options)
     return bytes > 0;
 }
 
+// The rewriter searches as PoCL does. Others put the current folder before the headers of
+// clCompileProgram, or leave it out for <name>.
+static bool driver_searches_alike(cl_program program)
+{
+    cl_uint count = 0;
+    g_autofree cl_device_id *devices = program_devices(program, &count);
+    return count > 0 && platform_name_starts(devices[0], "Portable Computing Language");
+}
+
 // Returns why the program must stay as it is, or NULL.
 static const char *add_rewritten_twin(Build *build, cl_program program, const Recipe *recipe,
                                       const Answer *answer)
@@ -111,6 +120,9 @@ static const char *add_rewritten_twin(Build *build, cl_program program, const Re
         return NULL;
     if (answer->has_variables)
         return VARIABLES_OBSTACLE;
+    if (answer->order_matters && !driver_searches_alike(program))
+        return "an included file is in the current folder and in another, and the driver may "
+               "take either";
     build->turns_fast_paths_on = needs_fast_option(program, recipe, build->options);
     build->twin = make_twin(build, program, *recipe, answer->text);
     if (!build->twin)

@@ -2,6 +2,15 @@
 
 enum { VENDOR_AMD = 0x1002, VENDOR_NVIDIA = 0x10de }; // as PCI numbers them
 
+bool platform_name_starts(cl_device_id device, const char *prefix)
+{
+    cl_platform_id platform = NULL;
+    char name[256] = "";
+    next.clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
+    next.clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL);
+    return g_str_has_prefix(name, prefix);
+}
+
 DeviceKind device_kind(cl_device_id device)
 {
     cl_device_type type = 0;
@@ -12,11 +21,7 @@ DeviceKind device_kind(cl_device_id device)
         return DEVICE_CPU;
     if (!(type & CL_DEVICE_TYPE_GPU) || (vendor != VENDOR_AMD && vendor != VENDOR_NVIDIA))
         return DEVICE_UNKNOWN;
-    cl_platform_id platform = NULL;
-    char name[256] = "";
-    next.clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
-    next.clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL);
-    return g_str_has_prefix(name, "NVIDIA") || g_str_has_prefix(name, "AMD")
+    return platform_name_starts(device, "NVIDIA") || platform_name_starts(device, "AMD")
                ? DEVICE_GPU_WITH_MACRO
                : DEVICE_GPU_WITHOUT_MACRO;
 }

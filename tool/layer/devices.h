@@ -14,6 +14,7 @@ typedef enum {
 } DeviceKind;
 
 DeviceKind device_kind(cl_device_id device);
+bool platform_name_starts(cl_device_id device, const char *prefix);
 cl_device_id queue_device(cl_command_queue queue);
 // To be freed with g_free.
 cl_device_id *program_devices(cl_program program, cl_uint *count);

@@ -57,7 +57,7 @@ static char **child_command(const char *path, const char *options, const char *c
     g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_addv(words, (const char **)settings.rewriter);
-    // Headers come first, by the specification; then drivers search the current folder.
+    // Headers come first, by the specification; then PoCL searches the current folder.
     g_strv_builder_add_many(words, "-I", folder, "-I.", "--options", options, "--options",
                             settings.include_options, NULL);
     if (extra)
