@@ -35,7 +35,7 @@ completes --assume-padded k.cl --ass
 completes --min-speedup bench --min
 completes "" check --min
 completes sarif check --format = s
-completes fuse-copies,stage-local --enable fuse-copies,st
+completes fuse-copies,stage-local --enable fuse-copies,stag
 
 # follows_changes HOST BUILD-COMMAND...: the kernel is rewritten when it must be, and only then.
 follows_changes() {
