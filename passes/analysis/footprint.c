@@ -8,6 +8,8 @@
 
 // A footprint with more parts than this becomes "anything".
 enum { REACH_LIMIT = 256 };
+// The statements that are searched for a barrier.
+enum { WALK_LIMIT = 128 };
 
 static bool same_reach(const Reach *a, const Reach *b)
 {
@@ -107,46 +109,67 @@ static void add_work_items(Arena *arena, Footprint *footprint, const Node *node)
             add(arena, footprint, *reach);
 }
 
+const Footprint *work_item_footprint(const Node *node)
+{
+    Arena *arena = node->span.source->unit->arena;
+    Footprint *footprint = arena_list(arena);
+    add_work_items(arena, footprint, node);
+    return footprint;
+}
+
 typedef Node *(*Step)(const Node *statement);
 
+// What work-items touch on the way to the next barrier, in one direction.
+typedef struct {
+    Arena *arena;
+    Footprint *footprint;
+    Step step;
+    int budget;   // of statements
+    bool is_lost; // to a jump or to the budget, so anything in the function may be on the way
+} Walk;
+
 // Adds `from` and the statements beyond it, and returns whether a barrier ends them on every path.
-static bool add_run(Arena *arena, Footprint *footprint, const Node *from, Step step, bool *jumps)
+static bool add_run(Walk *walk, const Node *from)
 {
-    for (; from; from = step(from)) {
-        if (statement_is_barrier(from) && !*jumps)
+    for (; from && !walk->is_lost; from = walk->step(from)) {
+        if (statement_is_barrier(from))
             return true;
-        add_work_items(arena, footprint, from);
-        *jumps |= (node_jumps(from) & ~JUMP_RETURN) != 0;
+        add_work_items(walk->arena, walk->footprint, from);
+        walk->is_lost = (node_jumps(from) & ~JUMP_RETURN) || --walk->budget == 0;
     }
     return false;
 }
 
-static void add_iteration(Arena *arena, Footprint *footprint, const Node *loop, Step step)
+static void add_iteration(Walk *walk, const Node *loop)
 {
     const Node *body = loop->kids[LOOP_BODY];
-    bool jumps = node_jumps(body) & ~JUMP_RETURN;
-    if (body->kind == NODE_BLOCK && body->kid_count > 0)
-        body = body->kids[step == statement_next ? 0 : body->kid_count - 1];
-    add_run(arena, footprint, body, step, &jumps);
+    if (body->size > WALK_LIMIT * 16 || (node_jumps(body) & ~JUMP_RETURN))
+        add_work_items(walk->arena, walk->footprint, body);
+    else if (body->kind == NODE_BLOCK && body->kid_count > 0)
+        add_run(walk, body->kids[walk->step == statement_next ? 0 : body->kid_count - 1]);
+    else
+        add_run(walk, body);
 }
 
 static const Footprint *unsynchronised(const Node *statement, Step step, int depth)
 {
     Arena *arena = statement->span.source->unit->arena;
     Footprint *footprint = arena_list(arena);
-    bool jumps = false;
+    Walk walk = {arena, footprint, step, WALK_LIMIT, false};
     const Node *at = statement;
     for (; at->parent; at = at->parent) {
-        if (add_run(arena, footprint, step(at), step, &jumps))
+        if (add_run(&walk, step(at)))
             return footprint;
         if (node_is_loop(at->parent))
-            add_iteration(arena, footprint, at->parent, step);
-        jumps |= at->parent->kind == NODE_LABEL || at->parent->kind == NODE_CASE;
-        FOR_EACH_KID (part, at->parent)
-            if (at->parent->kind != NODE_BLOCK && (!node_is_statement(part) || part->position == 0))
+            add_iteration(&walk, at->parent);
+        walk.is_lost |= at->parent->kind == NODE_LABEL || at->parent->kind == NODE_CASE;
+        for (int i = 0; at->parent->kind != NODE_BLOCK && i < at->parent->kid_count; i++) {
+            const Node *part = at->parent->kids[i];
+            if (part && (!node_is_statement(part) || i == 0))
                 add_work_items(arena, footprint, part);
+        }
     }
-    if (jumps)
+    if (walk.is_lost)
         add_work_items(arena, footprint, at);
     // A caller's roots mean nothing here.
     FOR_EACH (Node, call, function_calls_to(at->decl)) {

@@ -18,6 +18,8 @@ typedef GPtrArray Footprint;
 typedef enum { DISTINCT_ARGUMENTS, ALIASED_ARGUMENTS } Aliasing;
 
 const Footprint *node_footprint(const Node *node);
+// The same, less what its copies move.
+const Footprint *work_item_footprint(const Node *node);
 // What work-items may have touched since their last barrier, as they reach the statement.
 const Footprint *footprint_before(const Node *statement);
 // What they may touch after it, before their next barrier.

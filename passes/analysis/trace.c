@@ -270,7 +270,7 @@ void trace_statement(Tracer *tracer, const Node *statement)
     }
 }
 
-static Tracer tracer_new(Arena *arena)
+Tracer tracer_new(Arena *arena)
 {
     Trace *trace = ARENA_NEW(arena, Trace);
     *trace = (Trace){.accesses = arena_list(arena),
@@ -280,6 +280,7 @@ static Tracer tracer_new(Arena *arena)
                      .limits = arena_list(arena)};
     return (Tracer){.arena = arena,
                     .trace = trace,
+                    .iteration_limit = ITERATION_LIMIT,
                     .state = arena_pointer_map(arena),
                     .entry_atoms = arena_pointer_map(arena),
                     .address_atoms = arena_pointer_map(arena),
@@ -288,7 +289,7 @@ static Tracer tracer_new(Arena *arena)
                     .defined = arena_string_map(arena)};
 }
 
-static void note_stores(Tracer *tracer, const Node *root)
+void tracer_note_stores(Tracer *tracer, const Node *root)
 {
     tracer->writes |= node_effects(root).writes;
     FOR_EACH_NODE (node, (Node *)root) {
@@ -307,7 +308,7 @@ Trace *trace_checked_loop(Arena *arena, const Node *loop, GHashTable *checks)
     tracer.checks = checks;
     FOR_EACH_KID (part, loop) {
         if (part->position != LOOP_INIT)
-            note_stores(&tracer, part);
+            tracer_note_stores(&tracer, part);
     }
     trace_outer_loop(&tracer, loop);
     return tracer.trace;
@@ -322,7 +323,7 @@ Trace *trace_statements(Arena *arena, Node *const *statements, int count)
 {
     Tracer tracer = tracer_new(arena);
     for (int i = 0; i < count; i++)
-        note_stores(&tracer, statements[i]);
+        tracer_note_stores(&tracer, statements[i]);
     for (int i = 0; i < count; i++)
         trace_statement(&tracer, statements[i]);
     return tracer.trace;

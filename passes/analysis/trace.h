@@ -73,6 +73,9 @@ Trace *trace_loop(Arena *arena, const Node *loop);
 // early.
 Trace *trace_loop_within_bounds(Arena *arena, const Node *loop);
 Trace *trace_statements(Arena *arena, Node *const *statements, int count);
+// For async copies: statements of one block, or one loop with its initialisation, whose counter has
+// no limit. It holds only while the host's macros keep their values.
+Trace *trace_copies(Arena *arena, const Node *first, const Node *last);
 
 // Whether the value is the same wherever in the region it is computed.
 bool value_is_steady(const Linear *value);

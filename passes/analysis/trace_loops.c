@@ -336,7 +336,7 @@ void trace_outer_loop(Tracer *tracer, const Node *node)
     Loop loop = start_loop(tracer, node);
     Trace *trace = tracer->trace;
     trace->exit = trace->exit ? trace->exit : loop.exit;
-    trace->counter = spell_movers(&loop, ITERATION_LIMIT);
+    trace->counter = spell_movers(&loop, tracer->iteration_limit);
     settle_accesses(&loop, linear_constant(tracer->arena, 0), true);
     FOR_EACH (Limit, limit, loop.limits) {
         limit->low = settled(&loop, limit->low);

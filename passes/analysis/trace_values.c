@@ -158,6 +158,8 @@ static const Linear *trace_load(Tracer *tracer, const Node *load)
     Decl *variable = node_variable(object);
     if (variable && variable_is_tracked(variable))
         return tracer_get(tracer, variable);
+    if (variable && variable->has_value && tracer->fixes_numbers)
+        return linear_constant(tracer->arena, variable->value);
     const Linear *address = trace_address(tracer, object);
     record_object(tracer, object, address, true, false);
     return stays_unchanged(tracer, object) ? value_opaque(tracer, load, &address, 1) : NULL;
@@ -392,8 +394,9 @@ static const Linear *trace_by_kind(Tracer *tracer, const Node *node)
 {
     switch (node->kind) {
     case NODE_INTEGER:
-        return node_is_free_number(node) ? value_opaque(tracer, node, NULL, 0)
-                                         : linear_constant(tracer->arena, node->value);
+        return !tracer->fixes_numbers && node_is_free_number(node)
+                   ? value_opaque(tracer, node, NULL, 0)
+                   : linear_constant(tracer->arena, node->value);
     case NODE_SIZEOF:
         return value_opaque(tracer, node, NULL, 0);
     case NODE_PAREN:

@@ -39,8 +39,12 @@ typedef struct {
     unsigned writes;     // the spaces that it writes through pointers
     GHashTable *checks;  // or NULL: an `if` or ?: Node -> the one of its kids, 1 or 2, that is run
     GPtrArray *limits;   // the outer loop's, which those add to
+    int64_t iteration_limit; // of the outer loop
+    bool fixes_numbers; // macros and program-scope constants have the values that they have here
 } Tracer;
 
+Tracer tracer_new(Arena *arena);
+void tracer_note_stores(Tracer *tracer, const Node *root);
 Atom *tracer_atom(Tracer *tracer, AtomKind kind, Decl *decl, const Node *node, const Type *type);
 // Whether no jump can have skipped the current point, given the arms that hold it.
 bool tracer_is_certain(const Tracer *tracer);

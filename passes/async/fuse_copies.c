@@ -6,16 +6,17 @@
 // overlap, which is tested at run time if need be. Long rows are left alone.
 #include "passes/analysis/control.h"
 #include "passes/analysis/effects.h"
+#include "passes/analysis/estimates.h"
 #include "passes/analysis/uniformity.h"
 #include "passes/async/independence.h"
+#include "passes/async/spacing.h"
 #include "passes/async/variants.h"
 #include "passes/config/configurable.h"
 #include "passes/edit/expression.h"
 #include "passes/edit/fast_path.h"
 #include "passes/edit/layout.h"
-#include "passes/paths/machine.h"
 
-#define BARRIER "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"
+#define BARRIER "clrw_finish_copies();"
 
 enum { LONG_ROW = 256 };       // elements: enough to keep a usual group busy
 enum { GUARDED_LIMIT = 4096 }; // on the number and the length of rows that may be skipped
@@ -60,12 +61,7 @@ static bool is_invariant(const Node *loop, const Node *value)
 
 static bool may_trap(const Node *value)
 {
-    FOR_EACH_NODE (each, (Node *)value)
-        if (((each->op == OP_DIV || each->op == OP_REM) &&
-             node_skip_implicit(each->kids[1])->kind != NODE_INTEGER) ||
-            (each->kind == NODE_CALL && !each->decl->is_builtin))
-            return true;
-    return node_effects(value).reads != 0;
+    return node_may_trap(value) || node_effects(value).reads;
 }
 
 // Whether a row is a function of the counter alone.
@@ -102,32 +98,30 @@ static bool is_plain_number(const Node *node)
            node->value <= INT32_MAX;
 }
 
+// Takes the counter from the trace, if the header sets and steps that one variable alone.
 static void find_counter(Fusion *fusion)
 {
     const Node *loop = fusion->rows.loop, *init = loop->kids[LOOP_INIT];
-    const Node *test = loop->kids[LOOP_CONDITION], *step = loop->kids[LOOP_STEP];
-    if (!init || !test || !step || init->kid_count != 1 || test->kind != NODE_BINARY ||
-        (test->op != OP_LT && test->op != OP_LE) || step->op != OP_ADD || step->kind == NODE_BINARY)
+    const Node *step = loop->kids[LOOP_STEP];
+    const Limit *limit = trace_main_limit(fusion->rows.trace);
+    if (!init || init->kid_count != 1 || !step || !limit || limit->is_inequality ||
+        (step->kind != NODE_INCREMENT &&
+         (step->kind != NODE_ASSIGN || !node_is_pure(step->kids[1]))))
         return;
+    Decl *counter = node_variable(node_skip_implicit(limit->low_node));
     const Node *start = init->kids[0];
     bool assigns = start->kind == NODE_ASSIGN && start->op == OP_NONE;
-    Decl *counter = start->kind == NODE_DEFINE ? start->decl
-                    : assigns                  ? node_variable(start->kids[0])
-                                               : NULL;
-    const Node *first = counter ? start->kids[assigns] : NULL;
-    const Node *amount = step->kind == NODE_ASSIGN ? node_skip_implicit(step->kids[1]) : NULL;
-    if (!first || counter->type->kind != TYPE_INTEGER || counter->type->size < 4 ||
-        node_variable(node_skip_implicit(test->kids[0])) != counter ||
-        node_variable(step->kids[0]) != counter || test->kids[0]->type->kind != TYPE_INTEGER ||
-        !is_invariant(loop, first) || !is_invariant(loop, test->kids[1]) ||
-        !has_closed_form(&fusion->rows) ||
-        (amount && (!is_plain_number(amount) || amount->value < 1)))
+    if (!counter || counter->type->kind != TYPE_INTEGER || counter->type->size < 4 ||
+        counter != node_variable(step->kids[0]) ||
+        counter != (assigns ? node_variable(start->kids[0]) : start->decl) ||
+        !start->kids[assigns] || !is_invariant(loop, start->kids[assigns]) ||
+        !is_invariant(loop, limit->high_node) || !has_closed_form(&fusion->rows))
         return;
     fusion->counter = counter;
-    fusion->first = first;
-    fusion->bound = test->kids[1];
-    fusion->step = amount ? amount->value : 1;
-    fusion->includes_bound = test->op == OP_LE;
+    fusion->first = start->kids[assigns];
+    fusion->bound = limit->high_node;
+    fusion->step = limit->step;
+    fusion->includes_bound = limit->is_inclusive;
 }
 
 // Sums are taken in the counter's own type, as the loop takes them.
@@ -157,8 +151,9 @@ static const char *iteration_count(Fusion *fusion)
                             (to->value - from->value - !fusion->includes_bound) / fusion->step + 1);
     if (fusion->step == 1 && !fusion->includes_bound && g_str_has_suffix(first, ")0"))
         return arena_printf(fusion->arena, "%s > 0 ? %s : 0", bound, bound);
-    return arena_printf(fusion->arena, "%s %s %s ? (%s - %s%s) / %" G_GINT64_FORMAT " + 1 : 0",
-                        first, fusion->includes_bound ? "<=" : "<", bound, bound, first,
+    return arena_printf(fusion->arena,
+                        "%s %s %s ? ((ulong)%s - %s%s) / %" G_GINT64_FORMAT " + 1 : 0", first,
+                        fusion->includes_bound ? "<=" : "<", bound, bound, first,
                         fusion->includes_bound ? "" : " - 1", fusion->step);
 }
 
@@ -236,95 +231,41 @@ static void add_walk(Fusion *fusion, Lines *lines)
     lines_add(lines, "}");
 }
 
-// The text of `value` in the given iteration, or NULL if it cannot be evaluated outside the loop.
-static const char *in_iteration(Fusion *fusion, const Node *value, const char *iteration, int depth)
+static bool is_small(const Node *number)
 {
-    Speller speller = speller_new(fusion->pass->unit);
-    FOR_EACH_NODE (each, (Node *)value) {
-        const Decl *variable = each->kind == NODE_LOAD ? node_variable(each) : NULL;
-
-        if (!variable || !is_set_in_loop(fusion->rows.loop, each))
-            continue;
-        const char *text =
-            variable == fusion->counter ? counter_at(fusion, iteration)
-            : depth < 4 ? in_iteration(fusion, variable->definition->kids[0], iteration, depth + 1)
-                        : NULL;
-        if (!text)
-            return NULL;
-        g_hash_table_insert(speller.replaced, each,
-                            arena_printf(fusion->arena, "((%s)(%s))",
-                                         type_unqualified(fusion->arena, variable->type), text));
-    }
-    const char *text = spell_operand(&speller, value);
-    return speller.stuck || may_trap(value) ? NULL : text;
+    number = node_skip_implicit(number);
+    return is_plain_number(number) && number->value <= GUARDED_LIMIT;
 }
 
-static const char *rows_apart_test(Fusion *fusion, const Copy *copy)
-{
-    const char *first = in_iteration(fusion, copy->destination, "0", 0);
-    const char *second = in_iteration(fusion, copy->destination, "1", 0);
-    const char *count = in_iteration(fusion, copy->count, "0", 0);
-    if (!first || !second || !count || (copy->stride && !copy->to_local))
-        return NULL;
-    return arena_printf(fusion->arena, "abs((long)(%s - %s)) >= (size_t)%s", second, first, count);
-}
-
-// Adds the run-time tests that the loop's own waits can be dropped on.
-static const char *check_rows(Fusion *fusion, Assumptions *assumptions, GPtrArray *tests)
+// Adds the tests that the flat form needs, or leaves the loop without a counter.
+static void check_flat_form(Fusion *fusion, GPtrArray *tests)
 {
     const Rows *rows = &fusion->rows;
-    const char *obstacle = rows->waits->len ? rows_obstacle(rows) : NULL;
+    GPtrArray *own = arena_list(fusion->arena);
+    bool is_counted = rows_are_counted(rows, own), has_guard = false, agree = true;
+    // It visits the rows that an `if` skips too. Nothing bounds their number or their length, which
+    // at the edge of an image is often negative.
     FOR_EACH (const Copy, copy, rows->copies) {
-        if (obstacle || rows->waits->len == 0)
-            break;
-        const char *test = fusion->counter && rows_spacing(rows, copy, true) != ROWS_IRREGULAR
-                               ? rows_apart_test(fusion, copy)
-                               : NULL;
-        bool is_apart = rows_spacing(rows, copy, false) == ROWS_APART;
-        if (is_apart && (!test || !span_has_changing_macro(node_function(rows->loop)->span)))
-            assume_all_numbers(assumptions);
-        else if (test)
-            g_ptr_array_add(tests, (void *)test);
-        else
-            obstacle = "the rows that it writes may overlap";
-    }
-    return obstacle;
-}
-
-static bool is_guarded(const Rows *rows, const Copy *copy)
-{
-    FOR_EACH (const Node, statement, rows->statements)
-        if (statement->kind == NODE_IF && node_holds(statement, copy->call))
-            return true;
-    return false;
-}
-
-// The flat form visits the rows that an `if` skips too. Nothing bounds their number or their
-// length, which at the edge of an image is often negative.
-static void bound_skipped_rows(Fusion *fusion, GPtrArray *tests)
-{
-    guint earlier = tests->len;
-    bool has_guard = false;
-    int64_t number;
-    FOR_EACH (const Copy, copy, fusion->rows.copies) {
-        if (!is_guarded(&fusion->rows, copy))
+        if (!row_is_guarded(rows, copy))
             continue;
         has_guard = true;
-        if (!node_constant_value(copy->count, &number) || number < 0 || number > GUARDED_LIMIT)
-            g_ptr_array_add(tests, arena_printf(fusion->arena, "(size_t)%s <= %d",
-                                                operand(fusion, copy->count), GUARDED_LIMIT));
+        agree &= value_agreement(copy->count).level == UNIFORM &&
+                 value_agreement(rows->loop->kids[LOOP_CONDITION]).level == UNIFORM;
+        if (!is_small(copy->count))
+            g_ptr_array_add(own, arena_printf(fusion->arena, "(size_t)%s <= %d",
+                                              operand(fusion, copy->count), GUARDED_LIMIT));
     }
-    int64_t first;
-    if (has_guard && !(node_constant_value(fusion->first, &first) &&
-                       node_constant_value(fusion->bound, &number) && first >= -GUARDED_LIMIT &&
-                       number >= 0 && number <= GUARDED_LIMIT))
-        g_ptr_array_add(tests, arena_printf(fusion->arena, "(%s) <= %d", iteration_count(fusion),
-                                            GUARDED_LIMIT));
+    if (has_guard && !(is_small(fusion->first) && is_small(fusion->bound)))
+        g_ptr_array_add(
+            own, arena_printf(fusion->arena, "(%s) <= %d", iteration_count(fusion), GUARDED_LIMIT));
     // A later wait would repeat the tests, whose values may have changed by then.
-    if (tests->len > earlier && fusion->later_waits->len) {
-        g_ptr_array_set_size(tests, (int)earlier);
+    if (!is_counted || (own->len && (fusion->later_waits->len || !agree))) {
         fusion->counter = NULL;
+        return;
     }
+    FOR_EACH (char, test, own)
+        if (!g_ptr_array_find_with_equal_func(tests, test, g_str_equal, NULL))
+            g_ptr_array_add(tests, test);
 }
 
 static const char *check_element(const Copy *copy)
@@ -402,29 +343,19 @@ static bool has_long_rows(const Fusion *fusion)
     bool all_long = true;
     FOR_EACH (const Copy, copy, fusion->rows.copies) {
         int64_t count;
-        all_long &= node_constant_value(copy->count, &count) && count >= LONG_ROW;
+        all_long &= node_likely_value(copy->count, &count) && count >= LONG_ROW;
     }
     return all_long;
 }
 
-// Whether all work-items reach the loop, and get one answer from the fast path's tests.
-static bool is_taken_together(const Fusion *fusion, const GPtrArray *tests)
-{
-    const Node *loop = fusion->rows.loop, *condition = loop->kids[LOOP_CONDITION];
-    bool agree = !condition || value_agreement(condition).level == UNIFORM;
-    FOR_EACH (const Copy, copy, fusion->rows.copies)
-        agree &= value_agreement(copy->destination).level == UNIFORM &&
-                 value_agreement(copy->count).level == UNIFORM;
-    return reach_agreement(loop).level == UNIFORM && (agree || tests->len == 0);
-}
-
 // What stands in for the loop's own waits, or NULL. Work-items need not reach a loop together if
 // it then waits for nothing, so the barrier must not be run more often than a wait was.
-static const char *barrier_for_iterations(Fusion *fusion, const GPtrArray *tests)
+static const char *barrier_for_iterations(Fusion *fusion)
 {
     const Node *loop = fusion->rows.loop, *wait = fusion->rows.waits->pdata[0];
     bool each_iteration_waits = wait->parent == loop->kids[LOOP_BODY];
-    if (is_taken_together(fusion, tests) || (each_iteration_waits && loop_surely_runs(loop)))
+    if (reach_agreement(loop).level == UNIFORM ||
+        (each_iteration_waits && rows_surely_run(&fusion->rows)))
         return BARRIER;
     if (!each_iteration_waits || !fusion->counter)
         return NULL;
@@ -457,11 +388,13 @@ static const char *fuse(Fusion *fusion)
     Pass *pass = fusion->pass;
     const Node *loop = fusion->rows.loop, *last = loop;
     find_counter(fusion);
-    Assumptions *assumptions = assumptions_new(pass->unit, loop->span.begin);
-    assume_code_and_sources(assumptions, loop, fusion->rows.waits->len > 0);
     GPtrArray *tests = arena_list(fusion->arena);
-    const char *obstacle = check_rows(fusion, assumptions, tests);
-    Guard guard = assumptions_guard(assumptions);
+    const char *obstacle =
+        fusion->rows.waits->len ? rows_obstacle(&fusion->rows, true, tests) : NULL;
+    // Only `counter++` up to a bound takes the same steps whatever numbers the host's macros are.
+    bool is_plain = !fusion->counter ||
+                    (loop->kids[LOOP_STEP]->kind == NODE_INCREMENT && !fusion->includes_bound);
+    Guard guard = copies_guard(loop, loop, loop, fusion->rows.waits->len || !is_plain);
     if (obstacle || guard.obstacle)
         return obstacle ? obstacle : guard.obstacle;
     // Waits that follow at once join the loop's fast path. Others repeat its guard.
@@ -476,9 +409,9 @@ static const char *fuse(Fusion *fusion)
         return "a directive lies between the loop and its wait";
 
     if (fusion->counter)
-        bound_skipped_rows(fusion, tests);
+        check_flat_form(fusion, tests);
     const char *barrier = last != loop ? BARRIER : "";
-    if (fusion->rows.waits->len > 0 && !(barrier = barrier_for_iterations(fusion, tests)))
+    if (fusion->rows.waits->len > 0 && !(barrier = barrier_for_iterations(fusion)))
         return "not all work-items may reach it when it has no row to copy";
     const char *const *candidates = fusion->counter ? forms : forms + 1;
     const Site *site = pass_site(pass, PASS_FUSE_COPIES, loop, candidates,
@@ -492,7 +425,7 @@ static const char *fuse(Fusion *fusion)
     guard.run_tests = tests;
     const char *comment =
         arena_printf(fusion->arena, "The group copies all the rows at once%s.",
-                     tests->len ? ", if they do not overlap and are not too many" : "");
+                     tests->len ? ", if they are apart and few, and no sum wraps" : "");
     obstacle =
         fast_path_add(pass, (Guarded){loop, last, guard, comment, .code = code, .site = site});
     FOR_EACH (const Node, wait, fusion->later_waits)

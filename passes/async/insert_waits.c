@@ -10,7 +10,8 @@
 #include "passes/async/findings.h"
 #include "passes/async/repair.h"
 
-enum { TRIAL_LIMIT = 128 };
+// A trial parses the whole file, so a long one gets fewer. Replanning needs none.
+enum { TRIAL_LIMIT = 128, TRIAL_BYTE_LIMIT = 2 << 20 };
 
 typedef struct {
     Pass *pass;
@@ -153,7 +154,7 @@ void insert_waits(Pass *pass)
                    arena_pointer_map(arena),
                    arena_pointer_map(arena),
                    arena_pointer_map(arena),
-                   TRIAL_LIMIT};
+                   (int)CLAMP(TRIAL_BYTE_LIMIT / (pass->unit->main->length + 1), 2, TRIAL_LIMIT)};
     FOR_EACH (Decl, entry, unit_async_entries(pass->unit))
         examine(&round, entry);
     FOR_EACH (const Repair, repair, round.repairs)

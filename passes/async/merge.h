@@ -11,9 +11,6 @@ typedef struct {
     GHashTable *changed; // families that this round has changed; they wait for the next
 } Merger;
 
-// The part of a guard that a merge needs. It relies on the values of macros only with `numbers`.
-Guard merge_guard(Assumptions *assumptions, bool numbers);
-
 // Removes a wait, or keeps it for the configurations that fail the guard, followed by `reset`.
 void retire_wait(Patch *patch, const Node *statement, const char *event, Guard guard,
                  const char *reset);

@@ -3,6 +3,7 @@
 #include "passes/analysis/control.h"
 #include "passes/analysis/footprint.h"
 #include "passes/async/merge.h"
+#include "passes/async/spacing.h"
 #include "passes/async/variants.h"
 #include "passes/config/configurable.h"
 
@@ -140,10 +141,9 @@ static const char *needs_wait(Group *group, const Node *statement)
     bool is_copy = statement_copy(statement, &later);
     if (!is_copy && !statement_is_quiet(statement))
         return "there is other work before the next wait";
-    g_autoptr(GPtrArray) reads = g_ptr_array_new();
-    FOR_EACH (Reach, reach, node_footprint(statement))
-        if (!reach->is_copy)
-            g_ptr_array_add(reads, reach);
+    const Footprint *reads = work_item_footprint(statement);
+    g_autoptr(Arena) arena = arena_new();
+    const Trace *trace = NULL;
     FOR_EACH (const Batch, batch, group->batches) {
         FOR_EACH (const Copy, copy, batch->copies) {
             if (copies_conflict(copy->call, reads, ALIASED_ARGUMENTS))
@@ -151,7 +151,8 @@ static const char *needs_wait(Group *group, const Node *statement)
             if (!is_copy ||
                 !copies_conflict(copy->call, node_footprint(later.call), ALIASED_ARGUMENTS))
                 continue;
-            if (!copies_are_apart(copy, &later))
+            trace = trace ? trace : trace_copies(arena, group->leader->first, statement);
+            if (!copies_are_apart(arena, trace, copy, &later))
                 return "a later copy may touch the same memory; `restrict` would tell arguments "
                        "apart";
             group->uses_numbers = true;
@@ -166,17 +167,16 @@ static const char *needs_wait(Group *group, const Node *statement)
                : NULL;
 }
 
-static Guard group_guard(const Merger *merger, const Group *group, const Node *end)
+static Guard group_guard(const Group *group, const Node *end)
 {
     const Node *first_wait = ((const Batch *)group->batches->pdata[0])->wait;
-    Assumptions *assumptions = assumptions_new(merger->pass->unit, first_wait->span.begin);
-    Span waits = {end->span.source, first_wait->span.begin, end->span.end};
-    bool only_waits = !span_has_changing_code(waits);
+    bool only_waits =
+        !span_has_changing_code((Span){end->span.source, first_wait->span.begin, end->span.end});
     for (const Node *at = first_wait; at != end; at = statement_next(at))
         only_waits &= statement_wait_slot(at).variable != NULL;
-    for (const Node *at = group->leader->first; at != end && !only_waits; at = statement_next(at))
-        assume_code_and_sources(assumptions, at, group->uses_numbers);
-    return merge_guard(assumptions, group->uses_numbers);
+    return only_waits ? guard_new(end->span.source->unit->arena)
+                      : copies_guard(first_wait, group->leader->first, statement_previous(end),
+                                     group->uses_numbers);
 }
 
 // A macro that expands to nothing here is no statement, and may be one elsewhere.
@@ -194,7 +194,7 @@ static bool hides_code(const Node *first, const Node *last)
 }
 
 // Adds the batch to the group, or returns why not.
-static const char *join(const Merger *merger, Group *group, Batch *next)
+static const char *join(Group *group, Batch *next)
 {
     Group joined = *group;
     if (next->first->position < group->leader->first->position)
@@ -212,7 +212,7 @@ static const char *join(const Merger *merger, Group *group, Batch *next)
         return "its event is const, so no other copy can join it";
     if (!can_share(group, next, joined.leader))
         return "its event is in other use before the next wait";
-    Guard guard = group_guard(merger, &joined, next->wait);
+    Guard guard = group_guard(&joined, next->wait);
     if (guard.obstacle || (!guard_is_empty(guard) && !joined.is_sequential))
         return guard.obstacle ? guard.obstacle : "it depends on macros that a host may change";
     *group = joined;
@@ -237,7 +237,7 @@ static void merge_group(Merger *merger, const Group *group)
 {
     Patch *patch = patch_new(merger->pass);
     const char *shared = slot_text(patch->arena, group->leader->event);
-    Guard guard = group_guard(merger, group, last_wait(group));
+    Guard guard = group_guard(group, last_wait(group));
     FOR_EACH (const Batch, batch, group->batches) {
         const Decl *own = batch->event.variable;
         bool stays = own == group->leader->event.variable || is_used_elsewhere(group, own);
@@ -294,7 +294,7 @@ void merge_in_block(Merger *merger, const Node *block)
         g_ptr_array_add(group.batches, usable->pdata[i]);
         const char *obstacle = NULL;
         for (i++; i < usable->len && group.batches->len < GROUP_LIMIT; i++)
-            if ((obstacle = join(merger, &group, usable->pdata[i])))
+            if ((obstacle = join(&group, usable->pdata[i])))
                 break;
         if (obstacle)
             pass_remark(merger->pass, PASS_MERGE_EVENTS, last_wait(&group)->span,

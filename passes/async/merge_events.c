@@ -3,27 +3,16 @@
 // It merges the waits of one block (merge_blocks.c), the waits of a loop's iterations, and an array
 // of events that is only waited for as a whole. Copies that may depend on each other stay as they
 // are, and so does a double buffer. Where independence rests on a macro that a host may change,
-// the old wait stays behind a test of that macro.
+// or on a sum that may wrap, the old wait stays behind a test.
 #include "passes/analysis/control.h"
 #include "passes/analysis/effects.h"
 #include "passes/async/merge.h"
+#include "passes/async/spacing.h"
 #include "passes/async/variants.h"
 #include "passes/edit/fast_path.h"
 #include "passes/edit/layout.h"
 
 #include <string.h>
-
-Guard merge_guard(Assumptions *assumptions, bool numbers)
-{
-    if (numbers)
-        assume_all_numbers(assumptions);
-    Guard guard = assumptions_guard(assumptions);
-    if (!guard.obstacle && !numbers && !guard.tests_code) {
-        guard.conditions = guard.branches;
-        g_ptr_array_set_size(guard.tests, 0);
-    }
-    return guard;
-}
 
 void retire_wait(Patch *patch, const Node *statement, const char *event, Guard guard,
                  const char *reset)
@@ -88,12 +77,25 @@ static bool is_one_batch(const Rows *rows, Slot event)
     return rows->waits->len == 1 && own == family_mentions(family, event.variable, rows->loop);
 }
 
+// The tests are about the values before the loop, so their result is kept.
+static void test_ahead(Patch *patch, const Node *loop, Guard guard, const GPtrArray *tests)
+{
+    Arena *arena = patch->arena;
+    const char *result = edits_fresh_name(patch->pass->edits, "apart");
+    const char *test = arena_printf(arena, "const bool %s = %s; // no sum wraps", result,
+                                    arena_join(arena, " && ", tests));
+    const char *condition = guard_condition(arena, guard);
+    patch_before(patch, loop,
+                 condition ? arena_printf(arena, "#if %s\n%s\n#endif", condition, test) : test);
+    guard_require(guard.run_tests, result);
+}
+
 static void patch_loop(Patch *patch, const Rows *rows, const Decl *event, Guard guard)
 {
     const Node *loop = rows->loop, *wait = rows->waits->pdata[0];
     const char *shared = edits_fresh_name(patch->pass->edits, "rows");
     bool is_certain =
-        guard_is_empty(guard) && wait->parent == loop->kids[LOOP_BODY] && loop_surely_runs(loop);
+        guard_is_empty(guard) && wait->parent == loop->kids[LOOP_BODY] && rows_surely_run(rows);
     patch_before(patch, loop, arena_printf(patch->arena, "event_t %s = 0;", shared));
     FOR_EACH (const Copy, copy, rows->copies)
         redirect_copy(patch, copy, shared, false);
@@ -122,24 +124,22 @@ static void merge_loop(Merger *merger, const Node *loop)
     const Node *wait = rows.waits->pdata[0];
     Slot event = statement_wait_slot(wait);
     Family *family = node_family(wait->kids[0]);
-    if (g_hash_table_contains(merger->changed, family))
+    bool is_merged = event.variable && g_str_has_prefix(event.variable->name, "clrw_rows");
+    if (is_merged || g_hash_table_contains(merger->changed, family))
         return;
     if (!obstacle && !is_one_batch(&rows, event))
         obstacle = "its iterations do not each make their copies and then wait for them";
-    obstacle = obstacle ? obstacle : rows_obstacle(&rows);
-    FOR_EACH (const Copy, copy, rows.copies)
-        if (!obstacle && rows_spacing(&rows, copy, false) != ROWS_APART)
-            obstacle = "the rows that it writes may overlap";
+    GPtrArray *tests = arena_list(rows.arena);
     Patch *patch = patch_new(merger->pass);
-    if (!obstacle) {
-        Assumptions *assumptions = assumptions_new(merger->pass->unit, loop->span.begin);
-        assume_code_and_sources(assumptions, loop, true);
-        Guard guard = merge_guard(assumptions, true);
-        obstacle = guard.obstacle;
-        if (!obstacle)
-            patch_loop(patch, &rows, event.variable, guard);
+    // A merge gains too little to be worth a test of the pitch.
+    patch_refuse(patch, obstacle ? obstacle : rows_obstacle(&rows, false, tests));
+    if (!patch->obstacle) {
+        Guard guard = copies_guard(loop, loop, loop, true);
+        patch_refuse(patch, guard.obstacle);
+        if (tests->len)
+            test_ahead(patch, loop, guard, tests);
+        patch_loop(patch, &rows, event.variable, guard);
     }
-    patch_refuse(patch, obstacle);
     if (merge_conclude(merger, patch, loop,
                        "one wait follows the loop, in place of one in each iteration"))
         g_hash_table_add(merger->changed, family);

@@ -20,8 +20,7 @@ Patch *repair_by_replanning(const Repair *repair);
 
 typedef enum {
     TRIAL_FAILS,
-    TRIAL_NEEDS_AN_ITERATION, // it gains a fault only where a loop of copies and waits makes no
-                              // iteration
+    TRIAL_NEEDS_AN_ITERATION, // it gains a fault only where a loop of copies and waits is skipped
     TRIAL_SUCCEEDS
 } Trial;
 

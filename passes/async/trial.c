@@ -19,7 +19,7 @@ GPtrArray *unit_async_entries(Unit *unit)
 // The faults of events in the entries that the family may be reached from.
 typedef struct {
     int missing, stale, doubtful;
-    bool is_complete, uses_macros;
+    bool is_complete, is_widened;
 } Tally;
 
 static Tally count_faults(const Repair *repair, Unit *unit, unsigned scope)
@@ -31,7 +31,7 @@ static Tally count_faults(const Repair *repair, Unit *unit, unsigned scope)
             continue;
         const EventStates *states = function_event_states(entry, scope);
         tally.is_complete &= states->is_complete;
-        tally.uses_macros |= states->uses_macros;
+        tally.is_widened |= states->is_widened;
         tally.doubtful += (int)states->doubtful->len;
         FOR_EACH (const Fault, fault, states->faults) {
             tally.missing += fault->kind <= FAULT_EXIT;
@@ -44,7 +44,7 @@ static Tally count_faults(const Repair *repair, Unit *unit, unsigned scope)
 static Trial try_in_scope(const Repair *repair, Unit *repaired, unsigned scope)
 {
     Unit *original = repair->pass->unit;
-    // The states for any macros are at hand already, from try_unit().
+    // The states for a wider scope are at hand already, from try_unit().
     Tally reported = count_faults(repair, original, 0),
           left = count_faults(repair, repaired, scope ? scope : UNTIL_LOST);
     int allowed = reported.missing + reported.stale - (int)repair->faults->len;
@@ -62,8 +62,9 @@ static Trial try_in_scope(const Repair *repair, Unit *repaired, unsigned scope)
 static Trial try_unit(const Repair *repair, Unit *repaired)
 {
     Trial trial = repaired->errors->len ? TRIAL_FAILS : try_in_scope(repair, repaired, 0);
-    if (trial == TRIAL_SUCCEEDS && count_faults(repair, repaired, ANY_MACROS).uses_macros)
-        return try_in_scope(repair, repaired, ANY_MACROS);
+    unsigned any = ANY_MACROS | ANY_LAUNCH;
+    if (trial == TRIAL_SUCCEEDS && count_faults(repair, repaired, any).is_widened)
+        return try_in_scope(repair, repaired, any);
     return trial;
 }
 

@@ -5,12 +5,12 @@
 // bytes move. The kernel's own __local arrays are aligned, so that the test can pass.
 #include "passes/analysis/control.h"
 #include "passes/analysis/copies.h"
+#include "passes/analysis/estimates.h"
 #include "passes/analysis/roots.h"
 #include "passes/async/patch.h"
 #include "passes/async/variants.h"
 #include "passes/edit/expression.h"
 #include "passes/edit/fast_path.h"
-#include "passes/paths/machine.h"
 
 #include <string.h>
 
@@ -28,7 +28,7 @@ static const Node *local_side(const Copy *copy)
 static bool is_large(const Copy *copy)
 {
     int64_t count;
-    if (node_constant_value(copy->count, &count))
+    if (node_likely_value(copy->count, &count))
         return count * copy->destination->type->element->size >= LARGE_COPY;
     Roots roots = pointer_roots(local_side(copy));
     bool may_be = roots.is_unknown;

@@ -16,8 +16,10 @@ const char *layout_level(const Node *node)
         node = node->parent;
     Source *source = node->span.source;
     const char *outer = layout_indent(source, node->span.end - 1);
-    FOR_EACH_KID (statement, node) {
-        if (statement->span.source != source)
+    enum { LOOK_AHEAD = 32 };
+    for (int i = 0; i < MIN(node->kid_count, LOOK_AHEAD); i++) {
+        const Node *statement = node->kids[i];
+        if (!statement || statement->span.source != source)
             continue;
         const char *inner = layout_indent(source, statement->span.begin);
         if (g_str_has_prefix(inner, outer) && inner[strlen(outer)])

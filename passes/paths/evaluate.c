@@ -5,6 +5,7 @@
 #include "passes/config/assumptions.h"
 #include "passes/config/configurable.h"
 #include "passes/paths/memory.h"
+#include "passes/values/arithmetic.h"
 
 #include <string.h>
 
@@ -23,31 +24,33 @@ static Value opaque(Machine *machine, const char *name, Value a, Value b, const 
     return value_symbol(machine->symbols, SYMBOL_FREE, g_intern_string(name), a, b, type);
 }
 
-static Value wrap(Machine *machine, Value value, const Type *type)
+// To find a fault, words are taken not to wrap. To vouch for a repair, that must be proved.
+static Value wrap(Machine *machine, Value value, const Type *type, bool is_signed_sum)
 {
+    Symbols *symbols = machine->symbols;
     if (type->kind == TYPE_BOOL)
-        return value_truth(machine->symbols, value);
-    if (type->kind != TYPE_INTEGER || type->size >= 8)
+        return value_truth(symbols, value);
+    if (type->kind != TYPE_INTEGER)
+        return value;
+    if (value->count == 0)
+        return value_constant(symbols, integer_convert(value->low, type));
+    if (type->size >= 4 && (is_signed_sum || !machine->assumes_nothing))
         return value;
     int64_t low, high;
     type_bounds(type, &low, &high);
-    if (value->count == 0) {
-        uint64_t wrapped = ((uint64_t)value->low - (uint64_t)low) & (uint64_t)(high - low);
-        return value_constant(machine->symbols, (int64_t)wrapped + low);
-    }
-    if (type->size == 4)
+    Interval range = constraints_bounds(symbols, machine->constraints, value);
+    if (range.low >= (type->is_signed ? low : 0) && range.high <= high)
         return value;
-    Interval range = constraints_bounds(machine->symbols, machine->constraints, value);
-    if (range.low >= low && range.high <= high)
-        return value;
-    return opaque(machine, "narrow", value, value_constant(machine->symbols, high), type);
+    machine->has_opened |= type->size >= 4;
+    return opaque(machine, "narrow", value, value_constant(symbols, type->is_signed ? low : high),
+                  type);
 }
 
 static Value convert(Machine *machine, Value value, const Type *from, const Type *to)
 {
     bool from_number = is_integer(from) || from->kind == TYPE_POINTER;
     if (to->kind == TYPE_EVENT || to->kind == TYPE_POINTER || (is_integer(to) && from_number))
-        return wrap(machine, value, to);
+        return wrap(machine, value, to, to->is_signed && to->size > from->size);
     return opaque(machine, to->spelling, value, NULL, to);
 }
 
@@ -80,7 +83,7 @@ static Location locate(Machine *machine, const Node *object)
 static void observe_access(Machine *machine, const Node *node, Location where, const Type *type,
                            bool writes)
 {
-    if (machine->observer && type->space != SPACE_PRIVATE && type->space != SPACE_CONSTANT)
+    if (type->space != SPACE_PRIVATE && type->space != SPACE_CONSTANT)
         machine->observer->access(machine, node, where, MAX(type->size, 1), writes);
 }
 
@@ -120,7 +123,7 @@ static void store(Machine *machine, const Node *update, Location where, Value va
         memory_store(machine, where.address, object->type, value);
     if (old && !machine->opens_macros && is_past_end(where, object->type))
         machine->is_stopped |= machine->open_loops > 0;
-    if (old && machine->observer)
+    if (old)
         machine->observer->overwrite_event(machine, update, old);
 }
 
@@ -169,19 +172,24 @@ static Value operate(Machine *machine, const Node *node, Value a, Value b)
     if (!right_points && (!is_integer(left) || (right && !is_integer(right))))
         return opaque(machine, operator_text(node->op), a, b, node->type);
 
-    if (a->count == 0 && b->count == 0)
+    // The right operand of a compound assignment has the type that it is computed in.
+    const Type *type = !right || node->op == OP_SHL || node->op == OP_SHR ? left : right;
+    int64_t folded;
+    if (a->count == 0 && b->count == 0) {
         iteration_budget_observe(symbols->arena, machine->budget, node, node->op, a->low, b->low);
-    bool orders = node->op >= OP_LT && node->op <= OP_GE;
-    if (orders && !left->is_signed && a->count == 0 && b->count == 0 && (a->low ^ b->low) < 0)
-        return value_operate(symbols, node->op, b, a);
+        if (integer_fold(node->op, type, a->low, b->low, &folded))
+            return value_constant(symbols, integer_convert(folded, node->type));
+    }
     int64_t modulus = b->count > 0                                         ? 0
                       : node->op == OP_REM                                 ? b->low
                       : node->op == OP_AND && (b->low == 1 || b->low == 3) ? b->low + 1
                                                                            : 0;
     if (modulus > 1 && modulus <= RESIDUE_LIMIT && a->count > 0 && !value_varies(a) &&
-        machine->observer && machine->plain_depth == 0)
+        machine->plain_depth == 0)
         return split_residue(machine, node, a, modulus);
-    return wrap(machine, value_operate(symbols, node->op, a, b), node->type);
+    return wrap(machine, value_operate(symbols, node->op, a, b), node->type,
+                operator_compares(node->op) ||
+                    (type->is_signed && node->type->is_signed && node->op != OP_SHL));
 }
 
 static Value update(Machine *machine, const Node *node)
@@ -206,15 +214,14 @@ static Value unary(Machine *machine, const Node *node)
     if (node->op == OP_PLUS)
         return value;
     Value from = value_constant(symbols, node->op == OP_COMPLEMENT ? -1 : 0);
-    return wrap(machine, value_add(symbols, from, value, -1), node->type);
+    return wrap(machine, value_add(symbols, from, value, -1), node->type, node->type->is_signed);
 }
 
 static bool required_size(Machine *machine, int64_t sizes[3])
 {
     if (!function_required_group_size(machine->entry, sizes))
         return false;
-    bool is_open = (machine->opens_macros || machine->opens_group_size) &&
-                   !function_fixed_group_size(machine->entry, sizes);
+    bool is_open = machine->opens_macros && !function_fixed_group_size(machine->entry, sizes);
     machine->has_opened |= is_open;
     return !is_open;
 }
@@ -241,10 +248,15 @@ static Value work_item(Machine *machine, const Node *call, Value dimension)
         return item;
     if (strcmp(name, "get_group_id") == 0)
         return group;
-    if (strcmp(name, "get_local_size") == 0)
-        return size;
-    if (strcmp(name, "get_global_id") == 0)
-        return value_add(symbols, value_operate(symbols, OP_MUL, group, size), item, 1);
+    if (strcmp(name, "get_local_size") == 0 && !machine->assumes_nothing)
+        return size; // but a last group may be smaller
+    machine->has_opened |= machine->assumes_nothing;
+    if (strcmp(name, "get_global_id") == 0) // and a launch may have an offset
+        return value_add(symbols, item,
+                         machine->assumes_nothing
+                             ? opaque(machine, name, dimension, NULL, call->type)
+                             : value_operate(symbols, OP_MUL, group, size),
+                         1);
     Value other = opaque(machine, name, dimension, NULL, call->type);
     return strstr(name, "_size") || strstr(name, "_num_") ? value_offset(symbols, other, 1) : other;
 }
@@ -306,8 +318,7 @@ static Value memory_call(Machine *machine, const Node *call, const Value *argume
             where.address =
                 value_add(machine->symbols, where.address, arguments[kid->position - 1], size);
         }
-        if (machine->observer)
-            machine->observer->access(machine, call, where, size, writes);
+        machine->observer->access(machine, call, where, size, writes);
         if (writes)
             memory_fill(machine, where.address, FILL_UNKNOWN);
     }
@@ -368,9 +379,9 @@ static Value call(Machine *machine, const Node *node)
     if (kind == BUILTIN_LOAD || kind == BUILTIN_STORE || kind == BUILTIN_ATOMIC ||
         (kind == BUILTIN_FENCE && !node_calls(node, "async_work_group_copy_fence")))
         return memory_call(machine, node, arguments, kind != BUILTIN_LOAD);
-    Value name = machine->observer ? name_of_call(machine, node, arguments) : NULL;
+    Value name = name_of_call(machine, node, arguments);
     const Constraints *constraints = machine->constraints;
-    Value result = machine->observer ? machine_call(machine, node, arguments) : NULL;
+    Value result = machine_call(machine, node, arguments);
     if (name)
         return recall(machine, name, constraints, result ? result : name);
     return result ? result : value_fresh(machine->symbols, node->type);

@@ -508,7 +508,7 @@ static void set_doubtful_aside(EventStates *states)
 
 const EventStates *function_event_states(Decl *function, unsigned scope)
 {
-    static const char owners[(ANY_MACROS | EMPTY_PIPELINES | UNTIL_LOST) + 1];
+    static const char owners[(ANY_MACROS | ANY_LAUNCH | EMPTY_PIPELINES | UNTIL_LOST) + 1];
     static const Observer observer = {on_access, on_call,   on_overwrite,
                                       on_finish, on_choice, lose_track};
     Unit *unit = function->span.source->unit;
@@ -540,10 +540,11 @@ const EventStates *function_event_states(Decl *function, unsigned scope)
                    0};
         Machine *machine = machine_new(arena, function, &observer, &run);
         machine->opens_macros = scope & ANY_MACROS;
+        machine->assumes_nothing = machine->symbols->bounds_words = scope & ANY_LAUNCH;
         machine->skips_pipelines = scope & EMPTY_PIPELINES;
         machine_run_entry(machine);
         steps = machine->steps;
-        states->uses_macros |= machine->has_opened;
+        states->is_widened |= machine->has_opened;
         if (machine->late_test)
             states->late_test = machine->late_test;
         if (machine->obstacle)

@@ -44,15 +44,15 @@ typedef struct {
     const Node *lost;      // where the events could no longer be followed, or NULL
     const Node *late_test; // steers events, and changes after the iterations that were run; or NULL
     bool is_complete;      // every copy and wait was run, from every state that was met
-    bool uses_macros;      // with ANY_MACROS: one of those numbers was met
+    bool is_widened;       // ANY_MACROS or ANY_LAUNCH made a difference
 } EventStates;
 
 // What to explore, beyond the launches that are surely meant.
 enum {
-    ANY_MACROS = 1 << 0, // any values of the numbers that a host may change
-    EMPTY_PIPELINES =
-        1 << 1,         // only the paths on which a loop of copies and waits makes no iteration
-    UNTIL_LOST = 1 << 2 // no more paths once the result cannot be complete
+    ANY_MACROS = 1 << 0,      // any values of the numbers that a host may change
+    EMPTY_PIPELINES = 1 << 1, // only the paths that skip a loop of copies and waits
+    ANY_LAUNCH = 1 << 2, // any global offset, smaller groups, and arguments that make sums wrap
+    UNTIL_LOST = 1 << 3  // no more paths once the result cannot be complete
 };
 
 const EventStates *function_event_states(Decl *function, unsigned scope);

@@ -12,7 +12,6 @@ enum {
     PLAIN_ITERATION_LIMIT = 16,
     CALL_DEPTH_LIMIT = 16,
     SMALL_HELPER = 100 // nodes: one that may compute an index
-
 };
 
 typedef enum { GO_ON, GO_BREAK, GO_CONTINUE, GO_RETURN, GO_LABEL, GO_STOP } Outcome;
@@ -74,7 +73,7 @@ bool machine_decide(Machine *machine, Value value, const Node *node)
 // Whether the two ways through `branch` must be followed apart.
 static bool deserves_paths(const Machine *machine, const Node *branch)
 {
-    if (!machine->observer || machine->plain_depth > 0)
+    if (machine->plain_depth > 0)
         return false;
     if (node_async_parts(branch))
         return true;
@@ -502,12 +501,4 @@ void machine_run_entry(Machine *machine)
     const Node *body = function_body(machine->entry);
     if (run_body(machine, body) == GO_ON && !machine->is_stopped)
         machine->observer->finish(machine, body);
-}
-
-bool node_constant_value(const Node *node, int64_t *number)
-{
-    g_autoptr(Arena) arena = arena_new();
-    Value value = machine_evaluate(machine_new(arena, node_function(node), NULL, NULL), node);
-    *number = value->low;
-    return value->count == 0;
 }

@@ -35,14 +35,14 @@ typedef struct {
 
 struct Machine {
     Symbols *symbols;
-    const Observer *observer; // NULL to run straight code only
+    const Observer *observer;
     void *data;
     Decl *entry;
-    bool opens_macros;     // numbers that a host may change are symbols
-    bool opens_group_size; // so is a required group size that it may change
-    bool has_opened;       // one of them was met
-    bool skips_pipelines;  // a loop of copies and waits may make no iteration
-    bool has_skipped;      // one has made none
+    bool opens_macros;    // numbers that a host may change are symbols
+    bool assumes_nothing; // words may wrap, ids may have an offset, and a group may be smaller
+    bool has_opened;      // either of those made a difference
+    bool skips_pipelines; // a loop of copies and waits may make no iteration
+    bool has_skipped;     // one has made none
     const Constraints *constraints;
     long steps;
     bool is_stopped;
@@ -72,9 +72,6 @@ Value machine_evaluate(Machine *machine, const Node *node);
 void machine_run_simple(Machine *machine, const Node *statement);
 // Whether the value is not zero. If the constraints do not tell, the observer chooses.
 bool machine_decide(Machine *machine, Value value, const Node *node);
-
-// Whether the expression is one number in this configuration, wherever it is reached from.
-bool node_constant_value(const Node *node, int64_t *number);
 
 // For the machine's own files.
 // A symbol, named by `key`, for a number that another configuration may change.

@@ -1,5 +1,7 @@
 #include "passes/values/symbols.h"
 
+#include "passes/values/arithmetic.h"
+
 const Symbol *term_symbol(Value value, int index)
 {
     return (const Symbol *)value->terms[index].atom;
@@ -75,7 +77,7 @@ static Value intern(Symbols *symbols, Symbol wanted, const Type *type)
             symbol->atom.low = 0;
             symbol->atom.high = 1;
         } else if (type && type->kind == TYPE_INTEGER) {
-            if (type->size < 4)
+            if (type->size < 4 || symbols->bounds_words)
                 type_bounds(type, &symbol->atom.low, &symbol->atom.high);
             if (!type->is_signed)
                 symbol->atom.low = 0;
@@ -142,22 +144,6 @@ static Value multiply(Symbols *symbols, Value a, Value b)
     return product;
 }
 
-static bool fold(Operator op, int64_t a, int64_t b, int64_t *result)
-{
-    if (op == OP_DIV || op == OP_REM) {
-        if (b == 0 || b == -1)
-            return false;
-        *result = op == OP_DIV ? a / b : a % b;
-    } else if (op == OP_SHR) {
-        *result = a >> (b & 63);
-    } else if (op == OP_AND || op == OP_OR || op == OP_XOR) {
-        *result = op == OP_AND ? a & b : op == OP_OR ? a | b : a ^ b;
-    } else {
-        return false;
-    }
-    return true;
-}
-
 static Value one_minus(Symbols *symbols, Value a)
 {
     return value_add(symbols, value_constant(symbols, 1), a, -1);
@@ -187,8 +173,6 @@ Value value_truth(Symbols *symbols, Value a)
 
 static Value less(Symbols *symbols, Value a, Value b)
 {
-    if (a->count == 0 && b->count == 0)
-        return value_constant(symbols, a->low < b->low);
     Value gap = value_add(symbols, a, b, -1);
     return gap->count == 0 ? value_constant(symbols, gap->low < 0)
                            : operation(symbols, OP_LT, gap, NULL);
@@ -205,7 +189,10 @@ static Value both(Symbols *symbols, Value a, Value b)
 
 Value value_operate(Symbols *symbols, Operator op, Value a, Value b)
 {
+    static const Type widest = {.kind = TYPE_INTEGER, .is_signed = true, .size = 8};
     int64_t folded;
+    if (a->count == 0 && b->count == 0 && integer_fold(op, &widest, a->low, b->low, &folded))
+        return value_constant(symbols, folded);
     switch (op) {
     case OP_ADD:
     case OP_SUB:
@@ -229,8 +216,6 @@ Value value_operate(Symbols *symbols, Operator op, Value a, Value b)
     default:
         if (op == OP_SHL && b->count == 0 && b->low >= 0 && b->low < 32)
             return multiply(symbols, a, value_constant(symbols, INT64_C(1) << b->low));
-        if (a->count == 0 && b->count == 0 && fold(op, a->low, b->low, &folded))
-            return value_constant(symbols, folded);
         return operation(symbols, op, a, b);
     }
 }

@@ -1,5 +1,6 @@
 // Symbolic values: Linear sums whose atoms remember how they were computed, so that equal
-// computations give equal values. Arithmetic here does not wrap, and a Value is never NULL.
+// computations give equal values. Arithmetic here does not wrap, so it is for the path machine
+// alone, and a Value is never NULL.
 #ifndef PASSES_VALUES_SYMBOLS_H
 #define PASSES_VALUES_SYMBOLS_H
 
@@ -34,6 +35,7 @@ typedef struct {
     Arena *arena;
     GHashTable *table;
     int count;
+    bool bounds_words; // a 32-bit type bounds a symbol too
 } Symbols;
 
 Symbols *symbols_new(Arena *arena);

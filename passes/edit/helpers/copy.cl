@@ -8,7 +8,7 @@
         const FROM_ uchar *f_ = (const FROM_ uchar *)from_; \
         const uint low_ = (uint)(size_t)t_, skew_ = low_ ^ (uint)(size_t)f_; \
         const uint mask_ = skew_ & 1 ? 0 : skew_ & 2 ? 1 : skew_ & 12 ? 3 : 15; \
-        const size_t head_ = min((size_t)(-low_ & mask_), size_); \
+        const size_t head_ = (-low_ & mask_) < size_ ? -low_ & mask_ : size_; \
         const size_t tail_ = (size_ - head_) & mask_, body_ = size_ - head_ - tail_; \
         if (head_) \
             e_ = async_work_group_copy(t_, f_, head_, e_); \

@@ -8,3 +8,8 @@ CLRW_INLINE uint clrw_items(void)
 {
     return (uint)get_local_size(0) * (uint)get_local_size(1) * (uint)get_local_size(2);
 }
+// Stands in for a wait: the group's copying is done, and all its work-items see the result.
+CLRW_INLINE void clrw_finish_copies(void)
+{
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}

@@ -61,7 +61,7 @@ __kernel void rows_wrap_round(__global const int *src, __global int *dst, int n)
     }
 }
 
-__kernel void rows_iteration_back(__global const int *src, __global int *dst, int n)
+__kernel void rows_double_back(__global const int *src, __global int *dst, int n)
 {
     __local int tile[512];
     int at = 0, step = 64;
