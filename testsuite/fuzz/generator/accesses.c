@@ -62,8 +62,7 @@ static void write_word_read(Scope *scope, StreamId stream, const char *first)
         const char *name = fresh_name(draft, "TURNED@_");
         const char *lanes = text(draft, "(uchar4)(p[i], p[i + 1], p[i + 2], p[i + 3])."
                                         "`s3210$wzyx$s1032$xxzw`");
-        define(draft, "#define %s(p, i) `as_uint(%s)$as_int((%s).yzwx)$%s.x`", name, lanes, lanes,
-               lanes);
+        define(draft, "#define %s(p, i) `as_uint(%s)$as_int(%s)$%s.x`", name, lanes, lanes, lanes);
         line(draft, "h = h * 7 + %s(%s, %s);", name, stream_start(scope, stream), first);
         return;
     }

@@ -316,7 +316,7 @@ void write_loop(Scope *scope)
     static const int widths[] = {1, 1, 1, 1, 1, 2, 3, 4};
     Draft *draft = scope->draft;
     Loop loop = {.index = "i", .step = 1, .scale = 1, .may_continue = true};
-    int width = PICK(draft, widths);
+    int width = draft->family->has_macro_traps && chance(draft, 40) ? 4 : PICK(draft, widths);
     *(chance(draft, 50) ? &loop.step : &loop.scale) = width;
     const char *bound = loop_bound(scope);
     int form = between(draft, 0, 23);
