@@ -1,4 +1,5 @@
 // The 2D and 3D copies need waits too. Their fence orders copies, and replaces no wait.
+// cannot run: neither PoCL nor Oclgrind has these copies
 // expect: occurs 2 wait_group_events(1,
 __kernel void fenced(__global const int *src, __global int *dst, int n)
 {

@@ -1,4 +1,5 @@
 // Under OpenCL C 2.0, a helper's pointer and a wait's list are generic.
+// cannot run: neither PoCL nor Oclgrind has generic pointers
 // flags: -cl-std=CL2.0
 // expect: finding missing-wait
 // expect: occurs 1 wait_group_events

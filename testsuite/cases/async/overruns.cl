@@ -1,4 +1,5 @@
 // Counts, offsets and strides that pass the end of an array.
+// cannot run: every kernel overruns an array
 __kernel void by_offset(__global const int *src, __global int *dst, int n)
 {
     __local int tile[4][8];

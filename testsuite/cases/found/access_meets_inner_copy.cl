@@ -6,6 +6,7 @@ __kernel void short_copy(__global const int *src, __global int *dst, int n)
         tile[i] = i;
     event_t e = async_work_group_copy(tile + 1, src, n, 0); // expect: finding missing-barrier here
     wait_group_events(1, &e);
+    dst[get_global_id(0)] = tile[1];
 }
 
 __kernel void write_backwards(__global const int *src, __global int *dst, int n)

@@ -33,6 +33,8 @@ __kernel void count_after_loop(__global int *dst, int n)
 __kernel void list_filled_backwards(__global int *dst, int n)
 {
     __local int tile[32];
+    tile[get_local_id(0)] = get_local_id(0);
+    barrier(CLK_LOCAL_MEM_FENCE);
     event_t rows[4];
     for (int row = n - 1; row >= 0; row--)
         rows[row] = async_work_group_copy(dst + row * 11, tile + row * 8, 8, 0);

@@ -8,4 +8,5 @@ __kernel void growing_rows(__global const float *src, __global float *dst, int n
         rows = async_work_group_copy(tile + (3 - r) * 4, src + r * 5, r + 1, rows);
     if (n > 0)
         wait_group_events(1, &rows);
+    dst[get_global_id(0)] = tile[12];
 }
