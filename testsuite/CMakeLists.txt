@@ -80,6 +80,7 @@ fuzz_test(simulated --count 240 --on native,oclgrind)
 fuzz_test(big-endian --first 360 --count 80 --on big-endian)
 fuzz_test(cpu --first 530 --count 20 --on oclgrind,cpu)
 
+shell_test(gpu_targets.sh)
 shell_test(layering.sh)
 shell_test(limits/refusals.sh)
 shell_test(async/restore.sh)
