@@ -95,11 +95,13 @@ static void await_process(GHashTable *running, Tally *tally)
     g_atomic_int_inc(&tally->marks[MARK_FAULT]);
 }
 
-// A file of the range's family that has room for it. A -D that collides must not spoil others.
+// A file of the range's family that has room for it. A -D that collides would spoil the other
+// batches, and each repair parses the whole file again.
 static File *file_for(const Plan *plan, GArray *files, Range range)
 {
     const Family *family = family_of(range.first);
-    for (unsigned i = files->len; plan->quick && !family->has_collisions && i-- > 0;) {
+    bool may_share = plan->quick && !family->has_collisions && !family->is_faulty;
+    for (unsigned i = files->len; may_share && i-- > 0;) {
         File *file = &g_array_index(files, File, i);
         if (file->count < RANGE_LIMIT &&
             g_str_equal(family_of(file->ranges->first)->name, family->name))

@@ -23,12 +23,10 @@ static char *describe_kernel(const Family *family, const Sample *sample, int bui
     return g_strdup_printf("%s:%d:%s", sample->name, sample->element_size, traits);
 }
 
-// Compiling is most of the cost, so the other build leaves out the kernels that it does not run.
-// Every line keeps its number.
+// Compiling is most of the cost. So helpers are not inlined, and the kernels that the build does
+// not run are left out. Every line keeps its number.
 static char *save_for_build(Batch *batch, const char *name, const GString *text, int build)
 {
-    if (build == 0)
-        return batch_path(batch, name);
     g_auto(GStrv) lines = g_strsplit(text->str, "\n", -1);
     g_autoptr(GString) kept = g_string_new(NULL);
     bool is_left_out = false;
@@ -40,9 +38,10 @@ static char *save_for_build(Batch *batch, const char *name, const GString *text,
         g_string_append_c(kept, '\n');
         is_left_out &= !g_str_equal(*line, KERNEL_END);
     }
-    g_autofree char *other_name = g_strconcat("other-", name, NULL);
-    batch_save(batch, other_name, kept);
-    return batch_path(batch, other_name);
+    g_string_replace(kept, "__attribute__((always_inline))", "", 0);
+    g_autofree char *traced_name = g_strdup_printf("traced%d-%s", build, name);
+    batch_save(batch, traced_name, kept);
+    return batch_path(batch, traced_name);
 }
 
 // NULL if the build has no kernel to run.
@@ -94,9 +93,23 @@ static void run_harness(Batch *batch, Mark target, int trials, int build, bool i
     }
 }
 
+// A run in which every kernel falls back would pass, and test nothing.
+static void check_fast_paths_ran(Batch *batch, Mark target)
+{
+    int widened = 0;
+    FOR_EACH_ENTRY (entry, batch) {
+        if (entry->marks[MARK_WIDER] || !entry->marks[target])
+            return;
+        widened += entry->marks[PASS_WIDEN_LOADS];
+    }
+    if (widened >= BATCH_SIZE / 2 && !batch->family->has_collisions && !batch->family->widens_all)
+        batch_fault(batch, NULL, "%d kernels were widened, and none took its fast path", widened);
+}
+
 void batch_run_traced(Batch *batch, Mark target, int trials)
 {
     run_harness(batch, target, trials, 0, true);
+    check_fast_paths_ran(batch, target);
     run_harness(batch, target, trials, 1, true);
     // Repairs and merges are there with the fast paths off too.
     if (batch->family->kind == KIND_COPIES)

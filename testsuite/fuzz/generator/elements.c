@@ -115,7 +115,7 @@ const char *test_of(Work *work, Cell cell)
 {
     const Element *element = work->elements[cell.stream];
     return text(work->draft,
-                element->trait ? "%s%s `> 0.25f$< 0.9f$> 0.95f`" : "(%s%s & `1$3$31`) == 0",
+                work->is_real ? "%s%s `> 0.25f$< 0.9f$> 0.95f`" : "(%s%s & `1$3$31`) == 0",
                 load(work, cell), element->is_vector ? ".x" : "");
 }
 

@@ -11,8 +11,6 @@ ushort host_to_half(double);
 #define __kernel
 #define __local
 #endif
-// Helpers are compiled once, and not at each call.
-#define always_inline
 
 #define get_work_dim() 1
 #define get_local_id(dimension) host_local_id(dimension)
