@@ -39,7 +39,9 @@ static Value wrap(Machine *machine, Value value, const Type *type, bool is_signe
     int64_t low, high;
     type_bounds(type, &low, &high);
     Interval range = constraints_bounds(symbols, machine->constraints, value);
-    if (range.low >= (type->is_signed ? low : 0) && range.high <= high)
+    bool only_falls = value->count == 1 && value->terms[0].scale == 1 && value->low <= 0;
+    if (range.low >= (type->is_signed ? low : 0) && range.high <= high &&
+        (range.high < INT64_MAX || only_falls))
         return value;
     machine->has_opened |= type->size >= 4;
     return opaque(machine, "narrow", value, value_constant(symbols, type->is_signed ? low : high),
@@ -403,8 +405,9 @@ static Value unmodelled(Machine *machine, const Node *node)
 Value machine_open_number(Machine *machine, const void *key, int64_t number)
 {
     Symbols *symbols = machine->symbols;
-    Value open =
-        value_symbol(symbols, SYMBOL_FREE, key, value_constant(symbols, number), NULL, NULL);
+    static const Type word = {.kind = TYPE_INTEGER, .is_signed = true, .size = 4};
+    Value open = value_symbol(symbols, SYMBOL_FREE, key, value_constant(symbols, number), NULL,
+                              number == (int32_t)number ? &word : NULL);
     // A size stays positive, and a flag may be turned off.
     Value is_small = value_operate(symbols, OP_LT, open, value_constant(symbols, number > 1));
     if (number >= 0)

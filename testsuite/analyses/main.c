@@ -30,6 +30,9 @@ int main(void)
     TCase *tests = tcase_create("analyses");
     tcase_set_timeout(tests, 300);
     add_value_tests(tests);
+    add_constraint_tests(tests);
+    add_uniformity_tests(tests);
+    add_event_tests(tests);
     Suite *suite = suite_create("analyses");
     suite_add_tcase(suite, tests);
     SRunner *runner = srunner_create(suite);

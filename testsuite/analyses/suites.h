@@ -13,5 +13,8 @@ Node *first_node(Decl *function, NodeKind kind);
 Decl *last_function(const Unit *unit);
 
 void add_value_tests(TCase *tests);
+void add_constraint_tests(TCase *tests);
+void add_uniformity_tests(TCase *tests);
+void add_event_tests(TCase *tests);
 
 #endif
