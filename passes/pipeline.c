@@ -72,6 +72,7 @@ static bool parse_blaming(Run *run, const char *prefix)
         const GString *bytes = run->text->bytes;
         run->unit = unit_parse(run->request->path, bytes->str, bytes->len,
                                run->request->compiler_options, false);
+        run->unit->options_are_known = run->request->options_are_known;
         if (prefix)
             report_errors(run, run->unit, prefix);
         else

@@ -81,7 +81,7 @@ Guard copies_guard(const Node *place, const Node *first, const Node *last, bool 
 {
     Assumptions *assumptions = assumptions_new(place->span.source->unit, place->span.begin);
     for (int i = first->position; i <= last->position; i++)
-        assume_code_and_sources(assumptions, first->parent->kids[i], numbers);
+        assume_code(assumptions, first->parent->kids[i]);
     if (numbers)
         assume_all_numbers(assumptions);
     return assumptions_guard(assumptions);

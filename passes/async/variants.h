@@ -4,6 +4,7 @@
 
 #include "passes/async/families.h"
 #include "passes/config/assumptions.h"
+#include "passes/config/configurable.h"
 
 // Whether the text names a macro that, in another configuration, may be other code: more than
 // another number or type.
@@ -12,17 +13,11 @@ bool span_has_changing_code(Span span);
 bool span_has_preprocessing(Span span);
 // Whether `text`, which spells some of its macros out, means the same in every configuration.
 bool spelling_is_faithful(Span span, const char *text);
-// Whether it names any macro that may change.
-bool span_has_changing_macro(Span span);
 
 // Adds the conditionals that, if they went another way, would change what is done with the
 // family's events. Returns why that cannot be told, or NULL.
 const char *family_variants(const Family *family, GPtrArray *branches);
-// Whether a conditional holds a jump, a part of a statement, or an assignment or a call that steers
-// the family's copies or waits.
+// Whether a conditional may change which of the family's copies and waits are reached.
 bool family_paths_vary(const Family *family);
-
-// Assumes the code, and all that gives its pointers their values; with `numbers`, its integers too.
-void assume_code_and_sources(Assumptions *assumptions, const Node *node, bool numbers);
 
 #endif

@@ -98,6 +98,7 @@ static const char *widen(Pass *pass, const Copy *copy, GHashTable *aligned)
     // The helper takes the element's size from the code, so only the direction is assumed.
     Assumptions *assumptions = assumptions_new(pass->unit, statement->span.begin);
     assume_code(assumptions, copy->destination);
+    assume_no_numbers(assumptions);
     Guard guard = assumptions_guard(assumptions);
     const char *text = widened_text(pass, statement, copy);
     if (guard.obstacle || !text)
@@ -110,7 +111,7 @@ static const char *widen(Pass *pass, const Copy *copy, GHashTable *aligned)
         return !is_narrow       ? "its elements are words already"
                : is_large(copy) ? "it is switched off"
                                 : "it is small";
-    guard.conditions = guard.branches;
+
     g_ptr_array_set_size(guard.tests, 0);
     obstacle = fast_path_add(
         pass, (Guarded){statement, .guard = guard, .code = text, .site = site,

@@ -1,6 +1,5 @@
 #include "passes/config/adjacent_text.h"
 
-#include "passes/config/generated.h"
 #include "passes/config/macros.h"
 
 #include <string.h>
@@ -45,10 +44,7 @@ static const Span *add_invocation(GPtrArray *texts, Source *source, const Token 
 static void add_branch(GPtrArray *texts, Source *source, const Token *token)
 {
     const Directive *branch = source_branch_at(source, token->begin);
-    for (const Directive *outer = branch; outer; outer = outer->parent)
-        if (directive_is_generated(outer))
-            return;
-    if (branch)
+    if (branch && branch_may_change(branch))
         add_text(texts, branch->span, NULL);
 }
 
@@ -150,7 +146,7 @@ static bool may_be_code(const MacroEvent *macro, void *unit)
     if (!macro->is_definition)
         return false;
     if (!macro->body->len)
-        return macro_is_parameter(macro);
+        return macro->is_setting;
     const char *first = macro->body->pdata[0];
     return !is_annotation(first) && !expands_to_no_code(unit, first, INT_MAX);
 }

@@ -1,14 +1,15 @@
 // Testing a condition again works only if the macros that it names have not changed in between.
 #include "passes/config/conditions.h"
 
-#include "passes/config/generated.h"
+#include "passes/config/dependencies.h"
+#include "passes/config/guard.h"
 #include "passes/config/macros.h"
 
 static bool is_stable(const GuardPlace *guard, const char *name, int time, GHashTable *checked)
 {
     GPtrArray *events = macro_events(guard->unit, name);
     if (!events || !g_hash_table_add(checked, (void *)name))
-        return !g_str_equal(name, "__LINE__") && !g_str_equal(name, "__COUNTER__");
+        return !word_counts_places(name);
     FOR_EACH (const MacroEvent, event, events) {
         if (event->time >= MIN(time, guard->time) && event->time < MAX(time, guard->time))
             return false;
@@ -56,26 +57,21 @@ static char *branch_condition(const GuardPlace *guard, const Directive *branch)
                         tests_name ? "defined" : "", text->str);
 }
 
-static const Directive *enclosing(const Directive *directive)
-{
-    return directive->parent ? directive->parent : source_includer(directive->span.source);
-}
-
 const Directive *find_conditions(const GuardPlace *guard, const Directive *directive,
                                  GPtrArray *conditions)
 {
     if (!directive || (directive->opening && holds_guard(guard, directive)))
         return NULL;
-    const Directive *stuck = find_conditions(guard, enclosing(directive), conditions);
+    const Directive *stuck = find_conditions(guard, directive_enclosing(directive), conditions);
     if (stuck || !directive->opening || (directive->parent && !directive->parent->is_active) ||
-        directive_is_generated(directive) || branch_is_include_guard(directive->opening))
+        !group_may_change(directive->opening))
         return stuck;
     for (const Directive *branch = directive->opening; branch->kind <= DIRECTIVE_ELIF;
          branch = branch->next) {
         char *condition = branch_condition(guard, branch);
         if (!condition || source_is_reread(branch->span.source))
             return branch;
-        g_ptr_array_add(conditions, condition);
+        guard_require(conditions, condition);
         if (branch->is_active)
             break;
     }

@@ -8,6 +8,10 @@
 bool constant_may_change(const Decl *constant);
 // The same for a NODE_INTEGER or a NODE_SIZEOF.
 bool literal_may_change(const Node *literal);
+// Whether it names any macro that may change.
+bool span_has_changing_macro(Span span);
+// Whether it holds code under a conditional that may go another way.
+bool span_has_conditional(Span span);
 // Whether a conditional chooses the helper's definition, or a part of it.
 bool helper_may_change(const Decl *helper, const Node *call);
 

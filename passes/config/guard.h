@@ -12,9 +12,6 @@ typedef struct {
     GPtrArray *conditions; // for #if
     GPtrArray *tests;      // constant C expressions, which the compiler folds
     GPtrArray *run_tests;  // evaluated last and in order, so one may rely on those before it
-    // About to go: types will be tested by #if, so that guarded code need not compile with others.
-    GPtrArray *branches, *type_macros;
-    bool tests_code, types_may_vary, spaces_may_vary;
 } Guard;
 
 // One that always holds.

@@ -1,5 +1,7 @@
 #include "passes/config/macros.h"
 
+#include "passes/config/generated.h"
+
 #include <string.h>
 
 typedef struct {
@@ -10,6 +12,7 @@ typedef struct {
     GHashTable *includers; // Source -> Directive or NULL
     GHashTable *reread;    // a set of Source
     GPtrArray *packing;    // of Directive
+    GArray *changes;       // of Span, for spans_index(): `begin` is the time of an event
     GPtrArray *pushed;     // of MacroEvent: the states that #pragma push_macro has saved
     int clock;
 } History;
@@ -18,6 +21,28 @@ static const char *word(const Directive *directive, guint index)
 {
     return index < directive->words->len ? ((const Token *)directive->words->pdata[index])->text
                                          : "";
+}
+
+// The NAME of `#ifndef NAME`, `#if !defined(NAME)` or `#if !defined NAME`; or NULL.
+static const char *undefined_name(const Directive *branch)
+{
+    if (g_str_equal(branch->keyword, "ifndef"))
+        return word(branch, 0);
+    guint count = branch->words->len;
+    bool is_test = branch->kind == DIRECTIVE_IF && g_str_equal(word(branch, 0), "!") &&
+                   g_str_equal(word(branch, 1), "defined") && (count == 3 || count == 5);
+    return is_test ? word(branch, count == 3 ? 2 : 3) : NULL;
+}
+
+// Whether the name may be a macro that we do not know of. Drivers predefine some, options or not.
+static bool may_be_predefined(const Unit *unit, const char *name)
+{
+    static const char *const prefixes[] = {"_",    "cl_",  "CL_",   "CLK_", "cles_", "FP_",
+                                           "POCL", "LLVM", "CLANG", "NV",   "AMD",   "INTEL"};
+    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
+        if (g_str_has_prefix(name, prefixes[i]))
+            return true;
+    return !unit->options_are_known;
 }
 
 static MacroEvent *add_event(History *history, const char *name, bool is_definition)
@@ -35,6 +60,7 @@ static MacroEvent *add_event(History *history, const char *name, bool is_definit
         g_ptr_array_add(history->names, (void *)name);
     }
     g_ptr_array_add(g_hash_table_lookup(history->events, name), event);
+    g_array_append_vals(history->changes, &(Span){.begin = (unsigned)history->clock}, 1);
     return event;
 }
 
@@ -59,6 +85,7 @@ static void add_option(History *history, const char *option)
     if (name[length] == '(')
         event->parameters = split_tokens(
             arena, arena_text(arena, name + length, strcspn(name + length, ")")), "\\w+|\\.\\.\\.");
+    event->is_setting = !history->unit->options_are_known;
     event->text = equals ? equals + 1 : "1";
     event->body = split_tokens(arena, event->text, "\\d(?:[eEpP][+-]|[\\w.])*|\\w+|##|\\S");
 }
@@ -69,6 +96,9 @@ static void add_directive(History *history, Directive *directive)
     MacroEvent *event = add_event(history, word(directive, 0), directive->kind == DIRECTIVE_DEFINE);
     event->directive = directive;
     event->is_active = directive->is_active;
+    event->is_setting = event->is_definition && directive->parent &&
+                        g_strcmp0(undefined_name(directive->parent), event->name) == 0 &&
+                        may_be_predefined(history->unit, event->name);
     const Token *const *words = (const Token *const *)directive->words->pdata;
     guint next = 1, count = directive->words->len;
     if (count > 1 && token_is(words[1], "(") && words[1]->begin == words[0]->end) {
@@ -97,10 +127,12 @@ static void push_or_pop(History *history, Directive *directive)
     const MacroEvent *state = macro_state(history->unit, name, INT_MAX);
     if (g_str_equal(word(directive, 0), "push_macro")) {
         MacroEvent *saved = ARENA_NEW(history->unit->arena, MacroEvent);
-        *saved =
-            state ? *state
-                  : (MacroEvent){name, 0, directive, true, .body = arena_list(history->unit->arena),
-                                 ""};
+        *saved = state ? *state
+                       : (MacroEvent){.name = name,
+                                      .is_active = true,
+                                      .is_setting = may_be_predefined(history->unit, name),
+                                      .body = arena_list(history->unit->arena),
+                                      .text = ""};
         g_ptr_array_add(history->pushed, saved);
         return;
     }
@@ -167,15 +199,17 @@ static History *history_of(Unit *unit)
         return history;
     Arena *arena = unit->arena;
     history = ARENA_NEW(arena, History);
-    *history = (History){unit,
-                         arena_string_map(arena),
-                         arena_list(arena),
-                         arena_pointer_map(arena),
-                         arena_pointer_map(arena),
-                         arena_pointer_map(arena),
-                         arena_list(arena),
-                         arena_list(arena),
-                         0};
+    *history = (History){
+        unit,
+        arena_string_map(arena),
+        arena_list(arena),
+        arena_pointer_map(arena),
+        arena_pointer_map(arena),
+        arena_pointer_map(arena),
+        arena_list(arena),
+        arena_own(arena, g_array_new(FALSE, FALSE, sizeof(Span)), (GDestroyNotify)g_array_unref),
+        arena_list(arena),
+        0};
     g_hash_table_insert(unit_cache(unit, &key), unit, history);
     FOR_EACH (const char, option, unit->macros)
         add_option(history, option);
@@ -218,25 +252,6 @@ const MacroEvent *macro_state(Unit *unit, const char *name, int time)
             return event;
     }
     return NULL;
-}
-
-// The NAME of `#ifndef NAME`, `#if !defined(NAME)` or `#if !defined NAME`; or NULL.
-static const char *undefined_name(const Directive *branch)
-{
-    if (g_str_equal(branch->keyword, "ifndef"))
-        return word(branch, 0);
-    guint count = branch->words->len;
-    bool is_test = branch->kind == DIRECTIVE_IF && g_str_equal(word(branch, 0), "!") &&
-                   g_str_equal(word(branch, 1), "defined") && (count == 3 || count == 5);
-    return is_test ? word(branch, count == 3 ? 2 : 3) : NULL;
-}
-
-bool macro_is_parameter(const MacroEvent *event)
-{
-    if (!event->directive)
-        return true;
-    const Directive *branch = event->directive->parent;
-    return branch && event->is_definition && g_strcmp0(undefined_name(branch), event->name) == 0;
 }
 
 bool macro_is_number(const MacroEvent *event)
@@ -296,16 +311,104 @@ bool macro_reaches(Unit *unit, const char *name, bool (*test)(const MacroEvent *
     return false;
 }
 
-static bool is_conditional(const MacroEvent *event, void *data)
+bool macros_stay(Unit *unit, int from, int to)
 {
-    (void)data;
-    if (!event->directive)
+    const GArray *changes = history_of(unit)->changes;
+    return spans_index(changes, (unsigned)from) == spans_index(changes, (unsigned)to);
+}
+
+const Directive *directive_enclosing(const Directive *directive)
+{
+    return directive->parent ? directive->parent : source_includer(directive->span.source);
+}
+
+// Whether a condition may get another value from this word.
+static bool word_may_change(Unit *unit, const char *name, int time, GHashTable *seen)
+{
+    if (!(g_ascii_isalpha(*name) || *name == '_') || g_str_equal(name, "defined") ||
+        !g_hash_table_add(seen, (void *)name))
+        return false;
+    const MacroEvent *state = macro_state(unit, name, time);
+    if (definition_may_change(unit, name, time))
         return true;
-    const Directive *branch = event->directive->parent;
-    return branch && (branch->parent || !branch_is_include_guard(branch));
+    if (!state)
+        return may_be_predefined(unit, name);
+    FOR_EACH (const char, next, state->body)
+        if (word_may_change(unit, next, time, seen))
+            return true;
+    return false;
+}
+
+static bool conditions_may_change(const Directive *opening)
+{
+    Source *source = opening->span.source;
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (const Directive *branch = opening; branch->next; branch = branch->next) {
+        FOR_EACH (const Token, token, branch->words)
+            if (source_is_reread(source) ||
+                word_may_change(source->unit, token->text, macros_time(source, opening->span.begin),
+                                seen))
+                return true;
+        if (branch->is_active)
+            break;
+    }
+    return false;
+}
+
+bool group_may_change(const Directive *opening)
+{
+    static const char owner;
+    GHashTable *cache = unit_cache(opening->span.source->unit, &owner);
+    void *answer;
+    if (!g_hash_table_lookup_extended(cache, opening, NULL, &answer)) {
+        answer =
+            GINT_TO_POINTER(!directive_is_generated(opening) && !branch_is_include_guard(opening) &&
+                            conditions_may_change(opening));
+        g_hash_table_insert(cache, (void *)opening, answer);
+    }
+    return answer != NULL;
+}
+
+bool branch_may_change(const Directive *directive)
+{
+    const Directive *outer = directive_enclosing(directive);
+    return (outer && branch_may_change(outer)) ||
+           ((!outer || outer->is_active) && directive->opening &&
+            group_may_change(directive->opening));
+}
+
+bool event_may_change(const MacroEvent *event)
+{
+    return event->is_setting || (event->directive && branch_may_change(event->directive));
+}
+
+bool definition_may_change(Unit *unit, const char *name, int time)
+{
+    const GPtrArray *events = macro_events(unit, name);
+    for (guint i = events ? events->len : 0; i-- > 0;) {
+        const MacroEvent *event = events->pdata[i];
+        if (event->time < time && (event->is_active || event_may_change(event)))
+            return event_may_change(event);
+    }
+    return false;
+}
+
+static bool may_change(const MacroEvent *event, void *unused G_GNUC_UNUSED)
+{
+    return event_may_change(event);
 }
 
 bool macro_may_change(Unit *unit, const char *name)
 {
-    return macro_reaches(unit, name, is_conditional, NULL);
+    return !name_is_generated(name) && macro_reaches(unit, name, may_change, NULL);
+}
+
+bool word_starts_type(Unit *unit, const char *word)
+{
+    static const char *const keywords[] = {"unsigned", "signed",  "const",  "volatile",
+                                           "struct",   "union",   "global", "constant",
+                                           "local",    "private", NULL};
+    const GPtrArray *decls = unit_declarations(unit, word);
+    return names_number_type(word) || g_strv_contains(keywords, word + strspn(word, "_")) ||
+           (decls && ((const Decl *)decls->pdata[0])->kind == DECL_TYPE);
 }

@@ -10,6 +10,7 @@ typedef struct {
     Directive *directive; // NULL for the command line
     bool is_active;
     bool is_definition;
+    bool is_setting; // a host may give it another body: it comes from -D, or is an #ifndef default
     GPtrArray *parameters; // of char *; NULL for an object-like macro
     GPtrArray *body;       // of char *: its tokens
     const char *text;      // the body as written, with single spaces
@@ -25,12 +26,21 @@ GPtrArray *packing_directives(Unit *unit);
 // The last obeyed #define or #undef of the name before `time`, or NULL.
 const MacroEvent *macro_state(Unit *unit, const char *name, int time);
 
-// Whether a host may give this macro another body: it comes from -D, or is an #ifndef default.
-bool macro_is_parameter(const MacroEvent *event);
 bool macro_is_number(const MacroEvent *event);
+bool word_starts_type(Unit *unit, const char *word);
 // Calls `test` on each definition of the name, and of the macros that those name, until it holds.
 bool macro_reaches(Unit *unit, const char *name, bool (*test)(const MacroEvent *, void *),
                    void *data);
+// Whether no macro is defined or undefined between two times.
+bool macros_stay(Unit *unit, int from, int to);
+
+// Whether a group of branches may go another way in another configuration.
+bool group_may_change(const Directive *opening);
+// The same for whether this branch is taken, or this directive obeyed.
+bool branch_may_change(const Directive *directive);
+bool event_may_change(const MacroEvent *event);
+// Whether another of the name's definitions, or the host's, may be in force at `time`.
+bool definition_may_change(Unit *unit, const char *name, int time);
 // Whether the name is a macro that may expand to something else in another configuration.
 bool macro_may_change(Unit *unit, const char *name);
 
@@ -39,6 +49,8 @@ bool macro_may_change(Unit *unit, const char *name);
 
 // Whether this branch is an include guard, and so is taken whatever the configuration.
 bool branch_is_include_guard(const Directive *branch);
+// The branch or the #include that holds a directive, or NULL.
+const Directive *directive_enclosing(const Directive *directive);
 // The #include that first brought a file in, or NULL.
 const Directive *source_includer(Source *source);
 // Whether a file is read more than once, so that what we know of its branches may not hold.

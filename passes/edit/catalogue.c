@@ -80,7 +80,7 @@ static void add_definition(Catalogue *catalogue, const GRegex *names, const char
         helper->is_macro &= !g_ascii_islower(*name) || g_str_has_prefix(code, "#define");
         if (!helper->name)
             helper->name = name;
-        else if (g_str_has_prefix(code, "#if") && helper->is_macro)
+        else if (helper->is_macro && g_ascii_isupper(*name))
             g_hash_table_insert(catalogue->by_name, name, helper);
     }
     if (helper->name)

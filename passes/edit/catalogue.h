@@ -1,7 +1,8 @@
 // The helpers that new code may use: the functions, macros and types in helpers/*.cl.
 //
-// A helper is one definition or one conditional that starts in column 1, with the comments before
-// it. Passes name it as the file does, `clrw_NAME` or `CLRW_NAME`. One that holds `@space@` or
+// A helper is one definition or one conditional that starts in column 1, with the indented lines
+// after it and the comments before it. Passes name it as the file does, `clrw_NAME` or `CLRW_NAME`.
+// One that holds `@space@` or
 // `@type@` stands for one for each address space or scalar type; with `@word@`, for any word.
 #ifndef PASSES_EDIT_CATALOGUE_H
 #define PASSES_EDIT_CATALOGUE_H

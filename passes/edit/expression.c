@@ -1,7 +1,8 @@
 #include "passes/edit/expression.h"
 
 #include "passes/config/adjacent_text.h"
-#include "passes/config/assumptions.h"
+#include "passes/config/configurable.h"
+#include "passes/config/dependencies.h"
 #include "passes/config/macros.h"
 #include "passes/edit/layout.h"
 #include "passes/edit/names.h"
@@ -17,6 +18,7 @@ typedef struct {
     GHashTable *changed; // the nodes at or above a replaced or unrolled one
     size_t margin;       // the indentation that later lines lose
     const Decl *function;
+    Span expanded; // the last text that was spelled out
 } Writer;
 
 // A stretch of the user's text that gives way to a node, spelled anew.
@@ -31,22 +33,12 @@ Speller speller_new(Unit *unit)
 {
     return (Speller){.unit = unit,
                      .replaced = arena_pointer_map(unit->arena),
-                     .unrolled = arena_pointer_map(unit->arena),
-                     .expansions = arena_list(unit->arena)};
-}
-
-void speller_note_expansion(Speller *speller, const Span *span)
-{
-    GPtrArray *known = speller->expansions;
-    if (!known->len || !span_holds(*(const Span *)known->pdata[known->len - 1], *span))
-        g_ptr_array_add(known, (void *)span);
-    speller->spelled_out = true;
+                     .unrolled = arena_pointer_map(unit->arena)};
 }
 
 void speller_absorb(Speller *speller, const Speller *other)
 {
-    FOR_EACH (const Span, span, other->expansions)
-        speller_note_expansion(speller, span);
+    speller->spelled_out |= other->spelled_out;
     speller->stuck = other->stuck ? other->stuck : speller->stuck;
 }
 
@@ -404,7 +396,10 @@ static void write_node(Writer *writer, const Node *node)
         write_text(writer, span, splices);
         return;
     }
-    speller_note_expansion(writer->speller, &node->span);
+    if (!span_holds(writer->expanded, node->span)) {
+        writer->expanded = node->span;
+        writer->speller->spelled_out |= span_has_changing_macro(node->span);
+    }
     if (!write_structure(writer, node) || may_lose_annotation(node))
         writer->speller->stuck = node;
 }
@@ -421,7 +416,7 @@ const char *spell(Speller *speller, const Node *node)
             above = above->parent;
     }
     size_t margin = strlen(layout_indent(node->span.source, node->span.begin));
-    write_node(&(Writer){speller, text, changed, margin, node_function(node)}, node);
+    write_node(&(Writer){speller, text, changed, margin, node_function(node), {0}}, node);
     return arena_printf(speller->unit->arena, "%s", g_strchug(text->str));
 }
 

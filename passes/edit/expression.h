@@ -9,15 +9,14 @@
 
 typedef struct {
     Unit *unit;
-    GHashTable *replaced;  // Node -> text that can stand where it stood
-    GHashTable *unrolled;  // a set of loop Nodes, which get #pragma unroll for their own hints
-    bool spelled_out;      // set when a macro was spelled out
-    GPtrArray *expansions; // of Span: the text that was then not copied
-    const Node *stuck;     // set to a node that could not be spelled; the text is then useless
+    GHashTable *replaced; // Node -> text that can stand where it stood
+    GHashTable *unrolled; // a set of loop Nodes, which get #pragma unroll for their own hints
+    bool spelled_out;     // set when a macro that may change was spelled out
+    const Node *stuck;    // set to a node that could not be spelled; the text is then useless
 } Speller;
 
 Speller speller_new(Unit *unit);
-void speller_note_expansion(Speller *speller, const Span *span);
+
 // For text from `other` that becomes part of this speller's.
 void speller_absorb(Speller *speller, const Speller *other);
 // Comments, skipped branches and their directives are left out. Later lines lose the indentation of

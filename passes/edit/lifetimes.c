@@ -40,7 +40,7 @@ static bool has_token(const GPtrArray *tokens, const char *text)
 
 static bool may_spell(const MacroEvent *macro, void *name)
 {
-    return macro_is_parameter(macro) || has_token(macro->body, "##") ||
+    return macro->is_setting || has_token(macro->body, "##") ||
            (has_token(macro->body, name) && !has_token(macro->parameters, name));
 }
 

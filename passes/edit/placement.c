@@ -50,7 +50,7 @@ static bool nests_always(Span span)
 static bool may_be_else(const MacroEvent *macro, void *unused G_GNUC_UNUSED)
 {
     return macro->body->len ? g_str_equal(macro->body->pdata[0], "else")
-                            : macro->is_definition && macro_is_parameter(macro);
+                            : macro->is_definition && macro->is_setting;
 }
 
 // A body that follows one header or another is one statement in each case.

@@ -23,6 +23,7 @@ struct Unit {
     GPtrArray *included_kernels; // of Decl: the kernels defined in other files
     GPtrArray *errors;           // of ParseError; if there is one, there are no functions
     GHashTable *facts;           // what analyses have cached; see unit_cache()
+    bool options_are_known;      // no host will pass other macros; set by whoever parses
     struct Parse *parse;         // private to the front end
 };
 

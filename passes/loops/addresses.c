@@ -35,7 +35,7 @@ static void bind_variables(FastPath *path, Speller *speller, const Atom *atom)
                 continue;
             bool is_pointer = node->type->kind == TYPE_POINTER;
             if (is_pointer) // its type is no longer the user's text
-                speller_note_expansion(speller, &node->decl->span);
+                speller->spelled_out = true;
             g_hash_table_insert(
                 speller->replaced, node,
                 arena_printf(path->arena, "((%s)%s(%s))", type_unqualified(path->arena, node->type),
@@ -111,10 +111,8 @@ const char *spell_number(FastPath *path, const Linear *value)
 const char *spell_address(FastPath *path, const char *pointer_type, const Linear *address)
 {
     const Atom *root = address_root(address);
-    // No cast of a pointer may change its address space, even in code that never runs.
-    const char *start =
-        arena_printf(path->arena, "(%s)%s%s", pointer_type,
-                     path->guard.spaces_may_vary ? "(size_t)" : "", spell_atom(path, root));
+
+    const char *start = arena_printf(path->arena, "(%s)%s", pointer_type, spell_atom(path, root));
     const char *offset = spell_sum(path, address, root);
     if (g_str_equal(offset, "0"))
         return start;

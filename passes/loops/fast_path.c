@@ -19,13 +19,6 @@ static void assume_plan(FastPath *path, Node *const *statements, int count)
                 assume_number_type(path->assumptions, node);
         }
     }
-    // Where a pointer comes from is decided anywhere in the function.
-    if (path->plan->uses_restrict) {
-        FOR_EACH (Decl, parameter, node_function(statements[0])->parameters)
-            assume_pointer(path->assumptions, parameter);
-        FOR_EACH (Decl, local, node_function(statements[0])->locals)
-            assume_pointer(path->assumptions, local);
-    }
 }
 
 static void add_window(FastPath *path, const Stream *stream)
@@ -80,8 +73,6 @@ bool fast_path_finish(FastPath *path)
 {
     if (path->speller.stuck && !path->obstacle)
         path->obstacle = "it is in a macro whose expansion cannot be spelled out";
-    if (!path->obstacle && guard_types_shape(&path->guard, path->speller.expansions))
-        path->obstacle = "it is in a macro, whose expansion would not compile with other -D types";
     return !path->obstacle;
 }
 
@@ -193,7 +184,9 @@ static void replace_access(FastPath *path, Speller *speller, const Window *windo
     }
     char *text =
         arena_printf(path->arena, "%s[%s]", spell_array(path, window, access, node, NULL), index);
-    if (flag)
+    if (flag && path->guard.tests->len) // where they fail, the type may be another
+        text = arena_printf(path->arena, "CLRW_EITHER(%s, %s, %s)", flag, text, original);
+    else if (flag)
         text = arena_printf(path->arena, "((%s)(%s ? %s : %s))", element_type(path, access), flag,
                             text, original);
     g_hash_table_insert(speller->replaced, (void *)node, text);

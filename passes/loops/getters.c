@@ -100,5 +100,5 @@ void replace_getter(Speller *caller, const Node *call, Speller *getter)
     g_hash_table_insert(caller->replaced, (void *)call,
                         spell_converted(getter, call->type, returned_value(call->decl)));
     speller_absorb(caller, getter);
-    speller_note_expansion(caller, &call->decl->span);
+    caller->spelled_out = true;
 }

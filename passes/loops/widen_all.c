@@ -15,7 +15,6 @@
 typedef struct {
     Pass *pass;
     Arena *arena;
-    Guard guard;
     Speller speller;
     GPtrArray *pointers; // of char *: declarations of the variables that hold an address
 } Lowering;
@@ -42,15 +41,13 @@ static const char *byte_name(const Type *type)
 
 static const char *spell_read(const Lowering *lowering, const Type *type, const char *object)
 {
-    if (lowering->guard.types_may_vary)
-        return arena_printf(lowering->arena, "CLRW_BYTE(%s)", object);
     return arena_printf(lowering->arena, "((%s)clrw_byte(&%s))", byte_name(type), object);
 }
 
 // A variable for an address that has side effects and is needed twice; or NULL.
 static const char *new_pointer(Lowering *lowering, const Node *read, const Type *type)
 {
-    if (lowering->guard.types_may_vary || !function_body(node_function(read))->starts_in_text)
+    if (!function_body(node_function(read))->starts_in_text)
         return NULL;
     const char *name = edits_fresh_name(lowering->pass->edits, "byte_at");
     g_ptr_array_add(lowering->pointers,
@@ -66,11 +63,8 @@ static const char *spell_lanes(Lowering *lowering, const Node *call, const char 
     for (int lane = 0; lane < call->type->count; lane++)
         g_ptr_array_add(lanes, (void *)spell_read(lowering, call->type->element,
                                                   arena_printf(arena, "%s[%d]", first, lane)));
-    const char *type =
-        lowering->guard.types_may_vary
-            ? arena_printf(arena, "CLRW_TYPE(%s(0, %s))", call->decl->name, first)
-            : arena_printf(arena, "%s%d", byte_name(call->type->element), (int)call->type->count);
-    return arena_printf(arena, "((%s)(%s))", type, arena_join(arena, ", ", lanes));
+    return arena_printf(arena, "((%s%d)(%s))", byte_name(call->type->element),
+                        (int)call->type->count, arena_join(arena, ", ", lanes));
 }
 
 static const char *spell_vector_read(Lowering *lowering, const Node *call)
@@ -99,11 +93,8 @@ static const char *spell_update(Lowering *lowering, const Node *node, const char
                      operator_text(node->op), operand);
     if (!node->is_postfix)
         return update;
-    return arena_printf(arena, "((%s)(%s %s 1))",
-                        lowering->guard.types_may_vary
-                            ? arena_printf(arena, "CLRW_TYPE(%s)", target)
-                            : byte_name(type),
-                        update, node->op == OP_ADD ? "-" : "+");
+    return arena_printf(arena, "((%s)(%s %s 1))", byte_name(type), update,
+                        node->op == OP_ADD ? "-" : "+");
 }
 
 // Why no text can stand for this read, or NULL.
@@ -154,21 +145,8 @@ static bool lower_reads(Lowering *lowering, Node *node)
     else
         pass_remark(lowering->pass, PASS_WIDEN_LOADS, node->span, "read left alone: %s",
                     obstacle ? obstacle
-                             : "its address has side effects and a type that -D may change");
+                             : "its address has side effects, and a macro opens its function");
     return changed || text;
-}
-
-// Puts the text behind what makes it mean the same as the node, with any macros. NULL if nothing
-// can.
-static const char *guarded(Lowering *lowering, const Node *node, const char *text)
-{
-    Guard guard = lowering->guard;
-    if (lowering->speller.stuck || guard_types_shape(&guard, lowering->speller.expansions))
-        return NULL;
-    // The user's own text is right with any numbers.
-    if (!lowering->speller.spelled_out && !guard.types_may_vary && !guard.tests_code)
-        guard.tests = arena_list(lowering->arena);
-    return guarded_text(lowering->pass, node, guard, text);
 }
 
 // A choice between two texts is a value, so an object is edited along with its user.
@@ -198,11 +176,15 @@ static const char *lower(Pass *pass, Node *node)
     Arena *arena = pass->unit->arena;
     Assumptions *assumptions = assumptions_new(pass->unit, node->span.begin);
     assume_code(assumptions, node);
-    Lowering lowering = {pass, arena, assumptions_guard(assumptions), speller_new(pass->unit),
-                         arena_list(arena)};
-    if (lowering.guard.obstacle || !lower_reads(&lowering, node))
-        return lowering.guard.obstacle;
-    const char *text = guarded(&lowering, node, spell(&lowering.speller, node));
+    const char *obstacle = assumptions_guard(assumptions).obstacle;
+    Lowering lowering = {pass, arena, speller_new(pass->unit), arena_list(arena)};
+    if (obstacle || !lower_reads(&lowering, node))
+        return obstacle;
+    const char *text = spell(&lowering.speller, node);
+    if (!lowering.speller.spelled_out)
+        assume_no_numbers(assumptions);
+    text = lowering.speller.stuck ? NULL
+                                  : guarded_text(pass, node, assumptions_guard(assumptions), text);
     if (!text)
         return "it is in a macro whose expansion cannot be spelled out";
     const Token *before = source_code_before(node->span.source, node->span.begin);

@@ -10,8 +10,3 @@ CLRW_INLINE uchar clrw_byte(__global const void *byte_)
     return (uchar)(word_ >> (24 - 8 * skew_));
 #endif
 }
-// For code whose types come from -D: these compile whatever the types are, and keep them.
-#define CLRW_TYPE(x_) __typeof__((void)0, x_)
-#define CLRW_BYTE(x_) \
-    (*(CLRW_TYPE(x_) *)(size_t)(uchar[1]){clrw_byte((__global const void *)(size_t)&(x_))})
-#define CLRW_EITHER(test_, a_, b_) ((CLRW_TYPE(b_))((test_) ? (a_) : (b_)))

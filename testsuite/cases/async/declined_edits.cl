@@ -1,5 +1,5 @@
 // Merges that are legal, and cannot be written.
-// flags: --disable fuse-copies,insert-waits -DCOUNT=(n+1) --choose merge-events@15:5=off
+// flags: --disable fuse-copies,insert-waits -DCOUNT=(2+1) --choose merge-events@15:5=off
 // expect: unchanged
 #define FINISH_COUNTED(e) wait_group_events(COUNT * 0 + 2, e)
 #define FETCH async_work_group_copy(tile + 32, src, 8, 0)

@@ -1,14 +1,12 @@
 // Each site has one reason to be left alone.
 // flags: -DT=uchar -DN=4
 // expect: unchanged
-#define SUM_ALL(p) for (int i = 0; i < n; i++) sum += (T)p[i]
 #define SUM_AND_COUNT for (int i = 0; i < n; i++) sum += in[i]; n++
 #define NEXT sum = sum * 3 + (sum >> 5 ^ sum << 7) * (sum | 3) + (sum >> 9 ^ sum << 11) * (sum | 5)
 #define NEXT4 NEXT, NEXT, NEXT, NEXT
 #define NEXT32 NEXT4, NEXT4, NEXT4, NEXT4, NEXT4, NEXT4, NEXT4, NEXT4
 #define PAIR(i) (in[i] + in[i + 1] * N)
 
-uint first_of(__global const T *p) { return *p; }
 __global const T *row(__global const uchar *p) { return (__global const T *)p; }
 
 __kernel void coalesced(__global const uchar *in, __constant int *table, int n, __global uint *sums)
@@ -23,22 +21,6 @@ __kernel void heavy(__global const uchar *in, __constant int *table, int n, __gl
     uint sum = 0;
     for (int i = 0; i < n; i++) // expect: here computes so much for each byte
         sum += in[i], NEXT32;
-}
-
-__kernel void unnamed_type(__global const uchar *in, __constant int *table, int n, __global uint *sums)
-{
-    uint sum = 0;
-    for (int i = 0; i < n; i++) { // expect: here its element type depends on a macro
-        __global const T *p = (__global const T *)in, *q = p;
-        sum += q[i];
-    }
-}
-
-__kernel void getter_type(__global const uchar *in, __constant int *table, int n, __global uint *sums)
-{
-    uint sum = 0;
-    for (int i = 0; i < n; i++) // expect: here its element type depends on a macro
-        sum += first_of((__global const T *)in + i);
 }
 
 __kernel void hint_in_macro(__global const uchar *in, __constant int *table, int n, __global uint *sums)
@@ -56,12 +38,6 @@ __kernel void protected_loop(__global const uchar *in, __constant int *table, in
     for (int i = 0; i < n; i++) // expect: here 'clrewrite off' region
         sum += in[i];
     // clrewrite on
-}
-
-__kernel void typed_macro(__global const uchar *in, __constant int *table, int n, __global uint *sums)
-{
-    uint sum = 0;
-    SUM_ALL(in); // expect: here would not compile with other -D types
 }
 
 __kernel void part_of_macro(__global const uchar *in, __constant int *table, int n, __global uint *sums)

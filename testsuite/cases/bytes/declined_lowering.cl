@@ -57,10 +57,7 @@ uint declarators(__global const uchar *in)
 uint included_body(__global const uchar *in)
 #include "body.clh"
 
-#ifndef ELEMENT
-#define ELEMENT uchar
-#endif
-void moving_pointer(__global ELEMENT *in)
-{
-    *in++ += 1; // expect: here its address has side effects and a type that -D may change
+#define BEGIN {
+void moving_pointer(__global uchar *in) BEGIN
+    *in++ += 1; // expect: here its address has side effects, and a macro opens its function
 }
