@@ -74,7 +74,7 @@ static void add_member(Family *family, Node *node)
         g_ptr_array_add(family->issuers, node);
         family->escapes |= leaks(node);
     } else if (node->kind != NODE_CALL) {
-        if (!family_has(family, node->decl))
+        if (!g_ptr_array_find(family->variables, node->decl, NULL))
             g_ptr_array_add(family->variables, node->decl);
         family->escapes |=
             node->decl->kind == DECL_PARAMETER || !type_holds_events(node->decl->type);
@@ -123,11 +123,6 @@ Family *node_family(const Node *call)
 {
     function_families(node_function(call));
     return g_hash_table_lookup(unit_cache(call->span.source->unit, &owner), call);
-}
-
-bool family_has(const Family *family, const Decl *variable)
-{
-    return g_ptr_array_find(family->variables, variable, NULL);
 }
 
 unsigned family_mentions(const Family *family, const Decl *variable, const Node *node)

@@ -17,7 +17,6 @@ typedef struct {
 Family *node_family(const Node *call);
 // Of Family.
 const GPtrArray *function_families(Decl *function);
-bool family_has(const Family *family, const Decl *variable);
 // Whether a `sizeof` may name this local array, which no mention shows.
 bool variable_is_measured(const Decl *variable);
 // How often the variable is named within `node`, or anywhere if that is NULL.

@@ -3,7 +3,7 @@
 // A GPU has no DMA engine: it spreads each copy over the group, so a short row leaves most
 // work-items idle, and the rows follow each other. Here every work-item takes elements from all the
 // rows, and a barrier stands in for the wait. Rows that were waited for one by one must not
-// overlap, which is tested at run time if need be. Long rows are left alone.
+// overlap, which is tested at run time if need be (spacing.c). Long rows are left alone.
 #include "passes/analysis/control.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/estimates.h"
@@ -330,9 +330,6 @@ static const char *check_loop(Fusion *fusion)
         if (issuers->len == 0 || !node_holds(loop, issuers->pdata[0]))
             obstacle = "it waits for a copy from outside the loop";
     }
-    FOR_EACH_NODE (each, function_body(node_function(loop)))
-        if (node_calls(each, "async_work_group_copy_fence"))
-            obstacle = "a fence may order its copies";
     if (fusion->rows.waits->len && fusion->later_waits->len)
         obstacle = "its copies are waited for both within it and after it";
     return function_runs_alone(node_function(loop)) ? "its groups have one work-item" : obstacle;
@@ -440,6 +437,10 @@ static void fuse_loops(Pass *pass, bool follows_merge)
 {
     Arena *arena = pass->unit->arena;
     FOR_EACH (Decl, function, unit_async_functions(pass->unit)) {
+        const char *fence = NULL;
+        FOR_EACH_NODE (each, function_body(function))
+            if (node_calls(each, "async_work_group_copy_fence"))
+                fence = "a fence may order its copies";
         FOR_EACH_NODE (loop, function_body(function)) {
             if (!node_is_loop(loop) || !(node_async_parts(loop) & HAS_COPY) ||
                 loop_is_wrapper(loop) || statement_is_fallback(loop))
@@ -449,6 +450,7 @@ static void fuse_loops(Pass *pass, bool follows_merge)
             const char *obstacle = rows_parse(loop, &fusion.rows);
             if (fusion.rows.copies->len == 0)
                 continue;
+            obstacle = obstacle ? obstacle : fence;
             obstacle = obstacle ? obstacle : check_loop(&fusion);
             obstacle = obstacle ? obstacle : fuse(&fusion);
             if (!obstacle)

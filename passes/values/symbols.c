@@ -231,17 +231,6 @@ const Symbol *value_root(Value address)
     return NULL;
 }
 
-bool value_mentions(Value value, GHashTable *set)
-{
-    for (int i = 0; value && i < value->count; i++) {
-        const Symbol *symbol = term_symbol(value, i);
-        if (symbol->weight > SYMBOL_WEIGHT_LIMIT || g_hash_table_contains(set, symbol) ||
-            value_mentions(symbol->a, set) || value_mentions(symbol->b, set))
-            return true;
-    }
-    return false;
-}
-
 static Value replace_symbol(Symbols *symbols, const Symbol *symbol, Replacer replacer, void *data)
 {
     Value replacement = replacer(symbol, data);

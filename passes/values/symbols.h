@@ -59,8 +59,6 @@ const Symbol *term_symbol(Value value, int index);
 // The SYMBOL_ADDRESS or SYMBOL_TARGET that an address is based on, or NULL.
 const Symbol *value_root(Value address);
 bool value_varies(Value value);
-// Whether it may be computed from a symbol in the set.
-bool value_mentions(Value value, GHashTable *set);
 
 // Returns what to put in a symbol's place, or NULL to keep it.
 typedef Value (*Replacer)(const Symbol *symbol, void *data);
