@@ -161,7 +161,7 @@ static CounterReach counter_reach(const Rows *rows)
     return (CounterReach){gap, limit->step};
 }
 
-// A progression stays within bounds if both its ends are.
+// A progression stays within bounds if its lower end is high enough, and its higher end low enough.
 static bool prove_or_test(const Rows *rows, const Proviso *proviso, CounterReach reach,
                           GPtrArray *tests)
 {
@@ -177,8 +177,9 @@ static bool prove_or_test(const Rows *rows, const Proviso *proviso, CounterReach
         last =
             linear_bounds(last, &least, &most) ? linear_constant(arena, most / reach.step) : NULL;
     const Linear *end = in_iteration(rows, proviso->value, last);
-    if (lies_in(value.first, proviso->low, proviso->high) &&
-        lies_in(end, proviso->low, proviso->high))
+    bool rises = lies_in(value.step, 0, FAR), falls = !rises && lies_in(value.step, -FAR, 0);
+    if (lies_in(value.first, falls ? INT64_MIN : proviso->low, rises ? INT64_MAX : proviso->high) &&
+        lies_in(end, rises ? INT64_MIN : proviso->low, falls ? INT64_MAX : proviso->high))
         return true;
     const char *first = spell_sum(rows, value.first), *step = spell_sum(rows, value.step);
     const char *steps = spell_sum(rows, reach.gap);
@@ -236,8 +237,8 @@ bool rows_are_apart(const Rows *rows, bool tests_pitch, GPtrArray *tests)
         // A row that is skipped may lie anywhere, so a later one could come round to the first.
         const Linear *counter = linear_atom(arena, rows->trace->counter);
         if (row_is_guarded(rows, copy))
-            needs =
-                linear_provided(arena, needs, linear_multiply(arena, pitch, counter), -FAR, FAR);
+            needs = linear_provided(arena, needs, linear_multiply(arena, pitch, counter),
+                                    -INT32_MAX, INT32_MAX);
     }
     return discharge(rows, needs, tests);
 }

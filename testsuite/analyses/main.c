@@ -33,6 +33,7 @@ int main(void)
     add_constraint_tests(tests);
     add_uniformity_tests(tests);
     add_event_tests(tests);
+    add_spacing_tests(tests);
     Suite *suite = suite_create("analyses");
     suite_add_tcase(suite, tests);
     SRunner *runner = srunner_create(suite);

@@ -16,5 +16,6 @@ void add_value_tests(TCase *tests);
 void add_constraint_tests(TCase *tests);
 void add_uniformity_tests(TCase *tests);
 void add_event_tests(TCase *tests);
+void add_spacing_tests(TCase *tests);
 
 #endif

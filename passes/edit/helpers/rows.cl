@@ -2,9 +2,9 @@
 #ifdef __EMBEDDED_PROFILE__
 #define clrw_rows_apart(pitch_, size_) false
 #else
-CLRW_INLINE bool clrw_rows_apart(long pitch_, ulong size_)
+CLRW_INLINE bool clrw_rows_apart(ptrdiff_t pitch_, size_t size_)
 {
-    return (pitch_ < 0 ? -(ulong)pitch_ : (ulong)pitch_) >= size_;
+    return (pitch_ < 0 ? -(size_t)pitch_ : (size_t)pitch_) >= size_;
 }
 #endif
 // Whether a sum stays in `low_`..`high_`, and so does not wrap, as it takes `steps_` steps.
