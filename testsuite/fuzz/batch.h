@@ -80,8 +80,9 @@ Devices *devices_open(CpuUse use, GError **error);
 void devices_free(Devices *devices);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Devices, devices_free)
 void batch_run_on_devices(Batch *batch, Devices *devices);
-// `target` is MARK_NATIVE or MARK_BIG_ENDIAN.
-void batch_run_traced(Batch *batch, Mark target, int trials);
+// `target` is MARK_NATIVE or MARK_BIG_ENDIAN. A thorough run has more launches, and runs copies
+// with the fast paths off too.
+void batch_run_traced(Batch *batch, Mark target, bool is_thorough);
 
 // `marks` says how many kernels have each.
 void print_tally(const gint *marks);

@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { FILES_PER_PROCESS = 8, TRIALS = 96, QUICK_TRIALS = 36 };
+enum { FILES_PER_PROCESS = 8 };
 
 typedef struct {
     int first, count, jobs;
@@ -43,18 +43,17 @@ static void remove_folder(const char *path)
     g_rmdir(path);
 }
 
-static void test_batch(const Plan *plan, const File *file, bool rewrites_twice, Devices *devices,
+static void test_batch(const Plan *plan, const File *file, bool is_thorough, Devices *devices,
                        Tally *tally)
 {
     g_autoptr(Batch) batch = batch_new(file->ranges, file->count, plan->folder);
-    int trials = plan->quick ? QUICK_TRIALS : TRIALS;
     if (batch_rewrite(batch, plan->program)) {
-        if (rewrites_twice)
+        if (is_thorough)
             batch_check_second_rewrite(batch, plan->program);
         if (runs_on(plan, "native"))
-            batch_run_traced(batch, MARK_NATIVE, trials);
+            batch_run_traced(batch, MARK_NATIVE, is_thorough);
         if (runs_on(plan, "big-endian"))
-            batch_run_traced(batch, MARK_BIG_ENDIAN, trials);
+            batch_run_traced(batch, MARK_BIG_ENDIAN, is_thorough);
         if (devices)
             batch_run_on_devices(batch, devices);
     }
@@ -79,7 +78,7 @@ static bool test_files(const Plan *plan, const File *files, unsigned count, Tall
     if (error)
         fprintf(stderr, "%s\n", error->message);
     for (unsigned i = 0; i < count && !error; i++)
-        test_batch(plan, &files[i], !plan->quick || i == 0, devices, tally);
+        test_batch(plan, &files[i], !plan->quick || i == FILES_PER_PROCESS - 1, devices, tally);
     return !error;
 }
 
@@ -168,7 +167,7 @@ static bool parse_plan(Plan *plan, int argc, char **argv)
         {"unoptimised", 0, 0, G_OPTION_ARG_NONE, &plan->unoptimised,
          "Build for the CPU with -cl-opt-disable, in half the time", NULL},
         {"quick", 0, 0, G_OPTION_ARG_NONE, &plan->quick,
-         "Larger files, fewer launches and second rewrites, and by default only native", NULL},
+         "Only native by default, in larger files; one in eight gets every check", NULL},
         {"clrewrite", 0, 0, G_OPTION_ARG_FILENAME, &plan->program,
          "Test this program, and not the passes of this build", "PATH"},
         {"jobs", 0, 0, G_OPTION_ARG_INT, &plan->jobs, "Batches to test at a time", "N"},

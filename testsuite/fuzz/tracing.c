@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { TRIALS = 60, THOROUGH_TRIALS = 120 };
+
 static bool is_in_build(const Entry *entry, int build)
 {
     return entry_should_run(entry) && (build == 0 || entry->marks[MARK_OTHER_MACROS]);
@@ -106,12 +108,13 @@ static void check_fast_paths_ran(Batch *batch, Mark target)
         batch_fault(batch, NULL, "%d kernels were widened, and none took its fast path", widened);
 }
 
-void batch_run_traced(Batch *batch, Mark target, int trials)
+void batch_run_traced(Batch *batch, Mark target, bool is_thorough)
 {
+    int trials = is_thorough ? THOROUGH_TRIALS : TRIALS;
     run_harness(batch, target, trials, 0, true);
     check_fast_paths_ran(batch, target);
     run_harness(batch, target, trials, 1, true);
     // Repairs and merges are there with the fast paths off too.
-    if (batch->family->kind == KIND_COPIES)
+    if (is_thorough && batch->family->kind == KIND_COPIES)
         run_harness(batch, target, trials, 0, false);
 }

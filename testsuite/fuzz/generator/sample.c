@@ -27,6 +27,18 @@ const Family *family_of(unsigned number)
         {"tuned", .is_tuned = true},
         {"elements", .kind = KIND_ELEMENTS},
         {"tuned-elements", KIND_ELEMENTS, .is_tuned = true},
+        {.name = "bytes"},
+        {"elements", .kind = KIND_ELEMENTS},
+        {"macro-bytes", .has_macro_traps = true},
+        {"macro-elements", KIND_ELEMENTS, .has_macro_traps = true},
+        {"elements", .kind = KIND_ELEMENTS},
+        {"tuned-elements", KIND_ELEMENTS, .is_tuned = true},
+        {"padded", .is_padded = true},
+        {"elements", .kind = KIND_ELEMENTS},
+        {"tuned", .is_tuned = true},
+        {"elements", .kind = KIND_ELEMENTS},
+        {.name = "bytes"},
+        {"elements", .kind = KIND_ELEMENTS},
     };
     return &families[number / BATCH_SIZE % FAMILY_PERIOD];
 }

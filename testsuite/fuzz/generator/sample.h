@@ -7,7 +7,7 @@
 
 // Kernels whose numbers have the same quotient are of one family, and can share a file.
 enum { BATCH_SIZE = 20 };
-enum { FAMILY_PERIOD = 24 }; // batches, after which the families repeat
+enum { FAMILY_PERIOD = 36 }; // batches, after which the families repeat
 
 // A kernel's first line starts with "__kernel ", and this is its last.
 #define KERNEL_END "} // kernel"
