@@ -288,10 +288,10 @@ static void write_hidden_change(Scope *scope, const Loop *loop, const char *inde
     switch (between(draft, 0, 2)) {
     case 0:
         write_vanishing(draft, variable ? variable : "shift",
-                        variable ? "x += h & 1" : "x = n & 1");
+                        variable ? "it += h & 1" : "it = n & 1");
         break;
     case 1:
-        write_vanishing(draft, element(scope, STREAM_OUT, plus(scope, index, 2)), "x = h");
+        write_vanishing(draft, element(scope, STREAM_OUT, plus(scope, index, 2)), "it = h");
         break;
     default:
         line(draft, variable ? "%s += h & 1;" : "%s ^= 1;",

@@ -48,7 +48,7 @@ static void write_hidden_use(Copier *copier, Tile *tile, Tile *other)
         line(draft, "h += (uint)%s[me];",
              varying_macro(draft, next_tile(copier, other)->name, tile->name));
     else
-        write_vanishing(draft, tile->name, "h += (uint)x[me]");
+        write_vanishing(draft, tile->name, "h += (uint)it[me]");
     write_copy_and_wait(copier, other->name, far_side(copier, true), copier->width);
 }
 

@@ -229,9 +229,9 @@ static void write_statements(Sweep *sweep)
         }
     }
     if (draft->family->has_macro_traps && sweep->may_continue && chance(draft, 30))
-        write_vanishing(draft, "stride", "x = -x");
+        write_vanishing(draft, "stride", "it = -it");
     if (draft->family->has_macro_traps && chance(draft, 20))
-        write_vanishing(draft, "acc", store(work, fixed_cell(sweep, STREAM_OUT), "x"));
+        write_vanishing(draft, "acc", store(work, fixed_cell(sweep, STREAM_OUT), "it"));
 }
 
 // Returns the statement that must end the body, which may be empty.

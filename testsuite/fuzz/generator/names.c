@@ -52,8 +52,8 @@ void write_vanishing(Draft *draft, const char *operand, const char *statement)
 {
     const char *name = fresh_name(draft, "HOOK@_");
     const char *condition = known_condition(draft, false);
-    define(draft, "%s\n#define %s(x) %s\n#else\n#define %s(x)`$$ (void)0`\n#endif", condition, name,
-           statement, name);
+    define(draft, "%s\n#define %s(it) %s\n#else\n#define %s(it)`$$ (void)0`\n#endif", condition,
+           name, statement, name);
     line(draft, "%s(%s);", name, operand);
 }
 
@@ -73,7 +73,7 @@ void open_redirected_block(Draft *draft, Stream streams[STREAM_COUNT])
     line(draft, "{");
     switch (between(draft, 0, 2)) {
     case 0:
-        write_vanishing(draft, "chosen", text(draft, "x = %s", near));
+        write_vanishing(draft, "chosen", text(draft, "it = %s", near));
         break;
     case 1:
         line(draft, "%s *spare_buffer = %s;", moved->type, near);

@@ -8,7 +8,7 @@
 bool choose_restrict(Draft *draft);
 // In a family that has collisions, declares or defines names of built-ins and lanes. Uses `h`.
 void write_collisions(Draft *draft);
-// A macro's call that does nothing, but in another build does `statement`, with `operand` as `x`.
+// A macro's call that does nothing, but in another build does `statement`, with `operand` as `it`.
 void write_vanishing(Draft *draft, const char *operand, const char *statement);
 // Opens a block. In a family that has macro traps, another build has the input and the output of
 // that block in one buffer. They must have one type, which is not const.
