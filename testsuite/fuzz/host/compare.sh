@@ -32,9 +32,11 @@ for setting in instrumentation-with-call-threshold=0 memory-access-callback-pref
     tracing+=(-mllvm "-asan-$setting")
 done
 # Without the driver, one process compiles both files.
-clang-19 -cc1 -triple "$triple" -emit-obj -O0 -w -mrelocation-model pic -pic-level 2 \
+compiler=$(realpath "$(command -v clang-19)")
+"$compiler" -cc1 -triple "$triple" -emit-obj -O0 -w -mrelocation-model pic -pic-level 2 \
     -disable-free -disable-llvm-verifier -discard-value-names -cl-std=CL1.2 -cl-ext=+cl_khr_fp64 \
-    -finclude-default-header -fdeclare-opencl-builtins -include "$here/builtins.cl" \
+    -isystem "${compiler%/bin/*}/lib/clang/19/include" -finclude-default-header \
+    -fdeclare-opencl-builtins -include "$here/builtins.cl" \
     "${tracing[@]}" "${options[@]}" "$original.cl" "$rewritten.cl"
 for file in "$original" "$rewritten"; do
     "$linker" -shared -Bsymbolic "$file.o" -o "$file.so"
