@@ -28,6 +28,7 @@ foreach(case IN LISTS cases)
 endforeach()
 
 add_subdirectory(analyses)
+add_subdirectory(spelling)
 check_suite(runtime runtime/launches.c runtime/main.c LINK runtime)
 shell_test(runtime/inference.sh)
 shell_test(runtime/other.sh)

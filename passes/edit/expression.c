@@ -189,7 +189,9 @@ static void write_form(Writer *writer, const Node *node, const char *form)
         if (*form != '$')
             g_string_append_c(writer->text, *form);
         else if (*++form == 'T')
-            put(writer, type_unqualified(writer->speller->unit->arena, node->type));
+            put(writer, node->type->kind == TYPE_ARRAY
+                            ? node->type->spelling
+                            : type_unqualified(writer->speller->unit->arena, node->type));
         else if (*form == 'O')
             put(writer, operator_text(node->op));
         else if (*form == 'H')
@@ -258,6 +260,71 @@ static bool write_define(Writer *writer, const Node *node)
            !bounds == (type->kind != TYPE_ARRAY) && !strchr(type->spelling, '(');
 }
 
+typedef struct {
+    const char *name;
+    bool is_unclear;
+} Swizzle;
+
+static void note_swizzle(Swizzle *swizzle, const char *before, const char *word)
+{
+    swizzle->is_unclear |= g_str_equal(word, "##");
+    if (!g_str_equal(before, ".") && !g_str_equal(before, "->"))
+        return;
+    swizzle->is_unclear |= swizzle->name && !g_str_equal(swizzle->name, word);
+    swizzle->name = word;
+}
+
+static bool note_swizzles(const MacroEvent *macro, void *data)
+{
+    Swizzle *swizzle = data;
+    const char *before = "";
+    FOR_EACH (const char, word, macro->body) {
+        note_swizzle(swizzle, before, word);
+        swizzle->is_unclear |=
+            word == swizzle->name && macro->parameters &&
+            g_ptr_array_find_with_equal_func(macro->parameters, word, g_str_equal, NULL);
+        before = word;
+    }
+    return false;
+}
+
+// libclang does not say which lanes a swizzle takes. They are known if its text, with the macros in
+// it, has but one name after a dot.
+static bool write_lanes(Writer *writer, const Node *node)
+{
+    if (node->kid_count > 1) {
+        write_form(writer, node, "$0[$1]");
+        return true;
+    }
+    Swizzle swizzle = {NULL, false};
+    const char *before = "";
+    FOR_EACH_TOKEN (token, node->span) {
+        if (!token_is_code(token))
+            continue;
+        note_swizzle(&swizzle, before, token->text);
+        macro_reaches(writer->speller->unit, token->text, note_swizzles, &swizzle);
+        before = token->text;
+    }
+    if (!swizzle.name || swizzle.is_unclear || !g_ascii_isalpha(*swizzle.name))
+        return false;
+    write_form(writer, node, node->op == OP_ARROW ? "$0->" : "$0.");
+    return write_name(writer, node, swizzle.name);
+}
+
+static const Node *written_node(const Node *node)
+{
+    while (node->kind == NODE_LOAD || node->kind == NODE_DECAY || node->kind == NODE_CONVERT)
+        node = node->kids[0];
+    return node;
+}
+
+static bool is_postfix_form(const Node *node)
+{
+    NodeKind kind = written_node(node)->kind;
+    return kind == NODE_VARIABLE || kind == NODE_SUBSCRIPT || kind == NODE_MEMBER ||
+           kind == NODE_PAREN || kind == NODE_INTEGER || kind == NODE_CALL;
+}
+
 // The form of a node that needs nothing but its kids, or NULL.
 static const char *simple_form(const Speller *speller, const Node *node)
 {
@@ -289,6 +356,8 @@ static const char *simple_form(const Speller *speller, const Node *node)
                                                       [NODE_EMPTY] = ";"};
     if (node->kind == NODE_INCREMENT && node->is_postfix)
         return "$0$O$O";
+    if (node->kind == NODE_SUBSCRIPT && !is_postfix_form(node->kids[0])) // as in `1[p + 2]`
+        return "($0)[$1]";
     if (node->kind == NODE_IF && node->kids[2])
         return "if ($0) $1 else $2";
     if (node->kind == NODE_CASE && node->kids[0])
@@ -313,6 +382,8 @@ static bool write_structure(Writer *writer, const Node *node)
     case NODE_MEMBER:
         write_form(writer, node, "$0$O");
         return write_name(writer, node, node->field->name);
+    case NODE_LANES:
+        return write_lanes(writer, node);
     case NODE_CALL: {
         bool is_spelled = write_name(writer, node, node->decl->name);
         write_kids(writer, node, "(", ", ", ")");
@@ -377,6 +448,18 @@ static int compare_splices(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
+static bool write_from_tree(Writer *writer, const Node *node)
+{
+    gsize length = writer->text->len;
+    const Node *stuck = g_steal_pointer(&writer->speller->stuck);
+    bool is_written =
+        write_structure(writer, node) && !may_lose_annotation(node) && !writer->speller->stuck;
+    writer->speller->stuck = stuck;
+    if (!is_written)
+        g_string_truncate(writer->text, length);
+    return is_written;
+}
+
 static void write_node(Writer *writer, const Node *node)
 {
     const char *replacement = g_hash_table_lookup(writer->speller->replaced, node);
@@ -391,6 +474,8 @@ static void write_node(Writer *writer, const Node *node)
     g_autoptr(GArray) splices = g_array_new(FALSE, FALSE, sizeof(Splice));
     if (node->kind != NODE_DEFINE && node_written_span(node, &span) &&
         find_splices(writer, node, node, splices)) {
+        if (writer->speller->prefers_tree && write_from_tree(writer, node))
+            return;
         g_array_sort(splices, compare_splices);
         write_hint(writer, node);
         write_text(writer, span, splices);
@@ -434,13 +519,7 @@ const char *spell_contents(Speller *speller, const Node *statement)
 
 const char *spell_operand(Speller *speller, const Node *node)
 {
-    const Node *top = node;
-    while (top->kind == NODE_LOAD || top->kind == NODE_DECAY || top->kind == NODE_CONVERT)
-        top = top->kids[0];
-    bool is_tight =
-        top->starts_in_text &&
-        (top->kind == NODE_VARIABLE || top->kind == NODE_SUBSCRIPT || top->kind == NODE_MEMBER ||
-         top->kind == NODE_PAREN || top->kind == NODE_INTEGER || top->kind == NODE_CALL);
+    bool is_tight = written_node(node)->starts_in_text && is_postfix_form(node);
     const char *text = spell(speller, node);
     return is_tight ? text : arena_printf(speller->unit->arena, "(%s)", text);
 }

@@ -11,8 +11,9 @@ typedef struct {
     Unit *unit;
     GHashTable *replaced; // Node -> text that can stand where it stood
     GHashTable *unrolled; // a set of loop Nodes, which get #pragma unroll for their own hints
-    bool spelled_out;     // set when a macro that may change was spelled out
-    const Node *stuck;    // set to a node that could not be spelled; the text is then useless
+    bool prefers_tree; // spells from the tree even what has text, so that tests can compare the two
+    bool spelled_out;  // set when a macro that may change was spelled out
+    const Node *stuck; // set to a node that could not be spelled; the text is then useless
 } Speller;
 
 Speller speller_new(Unit *unit);

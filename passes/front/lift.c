@@ -86,11 +86,20 @@ static bool same_representation(const Type *a, const Type *b)
     return !a->element || same_representation(a->element, b->element);
 }
 
+// For brackets and swizzles, which never load their operand. What looks like a load of a vector
+// literal there is a swizzle of all its lanes: neither has an address space to tell them apart.
+static Node *lift_operand(Lifter *lifter, CXCursor cursor)
+{
+    lifter->operand = cursor;
+    return lift(lifter, cursor);
+}
+
 // Implicit casts, swizzles and as_T() look alike: only their places and types tell them apart.
 static Node *lift_unexposed(Lifter *lifter, Node *node, CXCursor cursor, CXCursor child)
 {
     CXSourceRange outer = clang_getCursorExtent(cursor), inner = clang_getCursorExtent(child);
-    Node *kid = lift(lifter, child);
+    bool is_operand = clang_equalCursors(lifter->operand, cursor);
+    Node *kid = lift_operand(lifter, child);
     if (!clang_equalLocations(clang_getRangeStart(outer), clang_getRangeStart(inner))) {
         Span word = spelling_span(lifter->unit, clang_getRangeStart(outer));
         bool is_astype =
@@ -100,8 +109,8 @@ static Node *lift_unexposed(Lifter *lifter, Node *node, CXCursor cursor, CXCurso
     }
     const Type *type = node->type, *from = kid->type;
     bool is_value = type->space == SPACE_NONE || from->kind == TYPE_ARRAY;
-    if (from->kind == TYPE_VECTOR &&
-        !(node_is_object(kid) && is_value && same_representation(type, from)))
+    bool may_load = node_is_object(kid) && is_value && !(is_operand && from->space == SPACE_NONE);
+    if (from->kind == TYPE_VECTOR && !(may_load && same_representation(type, from)))
         return with_kid(lifter, node, NODE_LANES, kid);
     if (from->kind == TYPE_POINTER && from->element->kind == TYPE_VECTOR &&
         type->kind != TYPE_POINTER && type->kind != TYPE_ARRAY && type->kind != TYPE_BOOL) {
@@ -223,7 +232,7 @@ static Node *lift_binary(Lifter *lifter, Node *node, CXCursor cursor, const GArr
 static Node *lift_subscript(Lifter *lifter, Node *node, const GArray *children)
 {
     Node *kids[2];
-    kids[0] = lift(lifter, CHILD(children, 0));
+    kids[0] = lift_operand(lifter, CHILD(children, 0));
     kids[1] = lift_value(lifter, CHILD(children, 1));
     node->kind = kids[0]->type->kind == TYPE_VECTOR ? NODE_LANES : NODE_SUBSCRIPT;
     if (node->kind == NODE_SUBSCRIPT)
@@ -277,7 +286,7 @@ static Node *lift_expression(Lifter *lifter, Node *node, CXCursor cursor, const 
     CXCursor last = children->len ? CHILD(children, children->len - 1) : clang_getNullCursor();
     switch (children->len ? cursor.kind : CXCursor_InvalidCode) {
     case CXCursor_ParenExpr:
-        with_kid(lifter, node, NODE_PAREN, lift(lifter, last));
+        with_kid(lifter, node, NODE_PAREN, lift_operand(lifter, last));
         node->type = node->kids[0]->type;
         return node;
     case CXCursor_UnexposedExpr:

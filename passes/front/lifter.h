@@ -8,6 +8,7 @@ typedef struct {
     Unit *unit;
     Decl *function;
     GHashTable *labels; // name -> Decl
+    CXCursor operand;   // see lift_operand()
     int depth;
     bool too_deep;
 } Lifter;
