@@ -9,6 +9,7 @@
 #include <string.h>
 
 enum { TEST_LIMIT = 64 };
+#define TOO_MANY "its function depends on too many macros and conditionals"
 
 // The part of a guard that all of a function's sites share.
 typedef struct {
@@ -21,7 +22,8 @@ struct Assumptions {
     GuardPlace place;
     Guard guard;
     const Pins *pins;
-    GHashTable *copied; // the names of the free numbers that new code spells
+    GPtrArray *copied;       // of char *: the free numbers that new code spells
+    bool relies_on_function; // and so on all of its free numbers being numbers
     enum { SOME_NUMBERS, ALL_NUMBERS, NO_NUMBERS } numbers;
 };
 
@@ -31,7 +33,7 @@ Assumptions *assumptions_new(Unit *unit, unsigned offset)
     *assumptions = (Assumptions){unit->arena,
                                  {unit, offset, macros_time(unit->main, offset)},
                                  guard_new(unit->arena),
-                                 .copied = arena_string_map(unit->arena)};
+                                 .copied = arena_list(unit->arena)};
     return assumptions;
 }
 
@@ -157,9 +159,8 @@ static void check_variables(const GuardPlace *place, Guard *guard, Decl *functio
 
 static bool is_full(Pins *pins)
 {
-    if (pins->guard.conditions->len + pins->guard.tests->len + pins->fixed->len + pins->free->len >
-        TEST_LIMIT)
-        obstruct(&pins->guard, "its function depends on too many macros and conditionals");
+    if (pins->guard.conditions->len + pins->guard.tests->len + pins->fixed->len > TEST_LIMIT)
+        obstruct(&pins->guard, TOO_MANY);
     return pins->guard.obstacle != NULL;
 }
 
@@ -208,6 +209,7 @@ static void refuse_counting(Assumptions *assumptions, const char *word)
 void assume_function(Assumptions *assumptions, Decl *function)
 {
     pin_function(assumptions, function);
+    assumptions->relies_on_function = true;
     if (declaration_dependencies(function)->counter)
         refuse_counting(assumptions, declaration_dependencies(function)->counter);
 }
@@ -240,12 +242,12 @@ void assume_code(Assumptions *assumptions, const Node *node)
     }
     FOR_EACH_NODE (each, (Node *)node)
         if (node_is_free_number(each))
-            g_hash_table_add(assumptions->copied, (void *)free_number_name(each));
+            guard_require(assumptions->copied, free_number_name(each));
 }
 
 void assume_number_type(Assumptions *assumptions, const Node *number)
 {
-    g_hash_table_add(assumptions->copied, (void *)free_number_name(number));
+    guard_require(assumptions->copied, free_number_name(number));
     guard_require(assumptions->guard.tests,
                   arena_printf(assumptions->arena, "CLRW_TYPED(%s, %s)", free_number_name(number),
                                number->type->spelling));
@@ -263,17 +265,28 @@ void assume_no_numbers(Assumptions *assumptions)
 
 static void pin_numbers(const Assumptions *assumptions, Guard *guard)
 {
+    Arena *arena = assumptions->arena;
     const Pins *pins = assumptions->pins;
+    bool are_fixed = assumptions->numbers == ALL_NUMBERS;
+    bool need_tests = are_fixed || assumptions->relies_on_function;
     FOR_EACH (const MacroEvent, number, pins->fixed)
-        pin_spelling(assumptions->arena, guard, number);
-    FOR_EACH (const MacroEvent, number, pins->free) {
-        bool is_copied = g_hash_table_contains(assumptions->copied, number->name);
-        if (assumptions->numbers == ALL_NUMBERS || g_ptr_array_find(pins->fixed, number, NULL))
-            pin_spelling(assumptions->arena, guard, number);
-        else
-            guard_require(guard->tests,
-                          arena_printf(assumptions->arena, "CLRW_%s(%s)",
-                                       is_copied ? "NUMBER" : "NUMERIC", number->name));
+        pin_spelling(arena, guard, number);
+    if (need_tests && pins->free->len > TEST_LIMIT) {
+        obstruct(guard, TOO_MANY);
+        return;
+    }
+    for (guint i = 0; need_tests && i < pins->free->len; i++) {
+        const MacroEvent *number = pins->free->pdata[i];
+        if (are_fixed)
+            pin_spelling(arena, guard, number);
+        else // its text may name a variable that is not yet in sight
+            guard_require(guard->tests, arena_printf(arena, "CLRW_NUMERIC(%s)", number->name));
+    }
+    FOR_EACH (const char, name, assumptions->copied) {
+        const MacroEvent *number =
+            macro_state(assumptions->place.unit, name, assumptions->place.time);
+        if (!are_fixed && !g_ptr_array_find(pins->fixed, number, NULL))
+            guard_require(guard->tests, arena_printf(arena, "CLRW_NUMBER(%s)", name));
     }
 }
 

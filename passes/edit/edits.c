@@ -72,15 +72,6 @@ void edits_replace(Edits *edits, Span span, const char *text)
     add(edits, (Edit){span.begin, span.end, PHASE_REPLACING, 0, text});
 }
 
-bool edits_touch(const Edits *edits, Span span)
-{
-    FOR_EACH (const Edit, edit, edits->list) {
-        if (edit->begin < span.end && span.begin < edit->end)
-            return true;
-    }
-    return false;
-}
-
 static const char *statement_indent(const Node *statement)
 {
     Source *source = statement->span.source;

@@ -17,8 +17,6 @@ GPtrArray *edits_texts(const Edits *edits); // of char *
 // Insertions at one offset keep the order of the calls. Replaced spans must not overlap.
 void edits_insert(Edits *edits, unsigned offset, const char *text);
 void edits_replace(Edits *edits, Span span, const char *text);
-// Whether a replaced span meets `span`, or an insertion lies strictly within it.
-bool edits_touch(const Edits *edits, Span span);
 
 // Adds whole lines (no final "\n") before or after an exact statement, indented like it; lines
 // that start with '#' stay in column 1. A statement that is the bare body of another gets braces.

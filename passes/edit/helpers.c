@@ -243,14 +243,6 @@ static Span block_span(Source *source)
                   is_ours ? (unsigned)(end + strlen(BLOCK_END) - source->text) : offset};
 }
 
-static bool mentions(Unit *unit, const char *word)
-{
-    FOR_EACH (const Source, source, unit->includes)
-        if (strstr(source->text, word))
-            return true;
-    return strstr(unit->main->text, word) != NULL;
-}
-
 void helpers_update(Edits *edits, Unit *unit, const char *header)
 {
     Span old = block_span(unit->main);
@@ -263,7 +255,7 @@ void helpers_update(Edits *edits, Unit *unit, const char *header)
     if (!has_switch && !needs.helpers->len)
         return;
     need_for_code(&needs, unit->main->text + old.end);
-    if (mentions(unit, "double")) // a device without it may define it as an error
+    if (unit_mentions(unit, "double")) // a device without it may define it as an error
         watch(&needs, "double");
 
     g_autoptr(GString) block = g_string_new(NULL);

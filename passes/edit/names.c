@@ -29,20 +29,26 @@ static bool is_synonym(const MacroEvent *macro)
             g_str_equal(text[strlen("unsigned")] ? text + strlen("unsigned ") : "int", name + 1));
 }
 
-static GHashTable *local_names(const Decl *function)
+bool function_declares(const Decl *function, const char *name)
 {
     static const char owner;
     Unit *unit = function->span.source->unit;
     GHashTable *names = g_hash_table_lookup(unit_cache(unit, &owner), function);
     if (names)
-        return names;
+        return g_hash_table_contains(names, name);
     names = arena_string_map(unit->arena);
     g_hash_table_insert(unit_cache(unit, &owner), (void *)function, names);
-    FOR_EACH (const Decl, local, function->locals)
-        g_hash_table_add(names, (void *)local->name);
     FOR_EACH (const Decl, parameter, function->parameters)
         g_hash_table_add(names, (void *)parameter->name);
-    return names;
+    FOR_EACH (const Decl, local, function->locals) {
+        g_hash_table_add(names, (void *)local->name);
+        // A local enum is listed without its enumerators.
+        if (local->kind == DECL_TYPE)
+            FOR_EACH_TOKEN (token, local->span)
+                if (local->type->kind == TYPE_INTEGER && !names_type(token->text))
+                    g_hash_table_add(names, (void *)token->text);
+    }
+    return g_hash_table_contains(names, name);
 }
 
 bool word_needs_mark(const Decl *function, const char *word, char before, char after)
@@ -56,8 +62,8 @@ bool word_needs_mark(const Decl *function, const char *word, char before, char a
         if (!is_synonym(events->pdata[i]))
             return true;
     // At program scope, a type of OpenCL's can only be declared again as what it is.
-    return !is_lane && (g_hash_table_contains(local_names(function), word) ||
-                        (!is_type && unit_declarations(unit, word)));
+    return !is_lane &&
+           (function_declares(function, word) || (!is_type && unit_declarations(unit, word)));
 }
 
 static const char *find_clash_in(const Decl *function, const char *code, GHashTable *followed)
@@ -85,4 +91,12 @@ const char *find_clash(const Decl *function, const char *code)
     g_autoptr(GHashTable) followed = g_hash_table_new(NULL, NULL);
     Catalogue *catalogue = unit_catalogue(function->span.source->unit);
     return find_clash_in(function, catalogue_number_names(catalogue, code), followed);
+}
+
+bool unit_mentions(Unit *unit, const char *word)
+{
+    FOR_EACH (const Source, source, unit->includes)
+        if (strstr(source->text, word))
+            return true;
+    return strstr(unit->main->text, word) != NULL;
 }

@@ -14,6 +14,11 @@
 
 Catalogue *unit_catalogue(Unit *unit);
 
+// Whether one of the user's files holds this text.
+bool unit_mentions(Unit *unit, const char *word);
+// Whether a parameter or a local has this name, and so hides what else has it.
+bool function_declares(const Decl *function, const char *name);
+
 // Whether the speller must mark this word, which stands between those characters.
 bool word_needs_mark(const Decl *function, const char *word, char before, char after);
 // A type, a lane or a function that the code means as OpenCL's, and the user has redefined; or

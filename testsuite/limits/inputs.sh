@@ -66,6 +66,20 @@ many_macros() {
     repeat "$1" 'for (int i = 0; i < N@; i++) h = h * 31 + in[i];' | kernel
 }
 
+many_conditionals() {
+    repeat "$1" '#ifdef TRACE
+out[@] = h;
+#endif
+for (int i = 0; i < n; i++) h = h * @ + in[i];' | kernel
+}
+
+many_options() {
+    repeat "$1" '#ifdef TRACE@
+out[@] = h;
+#endif
+for (int i = 0; i < n; i++) h = h * @ + in[i];' | kernel
+}
+
 many_copies() {
     repeat "$1" '__local uchar t@[4];
 event_t e@ = async_work_group_copy(t@, in + @, 4, 0); wait_group_events(1, &e@);' | kernel
