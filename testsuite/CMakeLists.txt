@@ -79,7 +79,7 @@ function(fuzz_test name)
 endfunction()
 fuzz_test(simulated --count 240 --on native,oclgrind)
 fuzz_test(big-endian --first 360 --count 80 --on big-endian)
-fuzz_test(traps --first 260 --count 100 --on native)
+fuzz_test(traps --first 240 --count 120 --on native)
 fuzz_test(cpu --first 770 --count 20 --on oclgrind,cpu)
 
 shell_test(gpu_targets.sh)

@@ -124,6 +124,8 @@ if [[ -f $TWIN ]]; then
     expect_tool 0 check "$OUTPUT"
 fi
 [[ ! -f $LAUNCH ]] || run_kernels
+[[ -f $LAUNCH || -n $(comments 'cannot run') ]] || cmp -s "$CASE" "$OUTPUT" ||
+    fail "the case changes, so it needs a launch file, or a comment '// cannot run: REASON'"
 while read -r line kind text; do
     [[ -z $line ]] || check_expectation "$line" "$kind" "$text" </dev/null
 done <<<"$EXPECTED"

@@ -119,14 +119,14 @@ TRACERS(8)
 TRACERS(16)
 
 // For other sizes, and for accesses that ask for less than their size as alignment.
-void trace_loadN(uintptr_t address, size_t size);
-void trace_loadN(uintptr_t address, size_t size)
+void trace_load_any(uintptr_t address, size_t size) __asm__("trace_loadN");
+void trace_load_any(uintptr_t address, size_t size)
 {
     note_access(false, address, size, 1);
 }
 
-void trace_storeN(uintptr_t address, size_t size);
-void trace_storeN(uintptr_t address, size_t size)
+void trace_store_any(uintptr_t address, size_t size) __asm__("trace_storeN");
+void trace_store_any(uintptr_t address, size_t size)
 {
     note_access(true, address, size, 1);
 }
@@ -134,15 +134,15 @@ void trace_storeN(uintptr_t address, size_t size)
 void *trace_memcpy(void *to, const void *from, size_t size);
 void *trace_memcpy(void *to, const void *from, size_t size)
 {
-    trace_loadN((uintptr_t)from, size);
-    trace_storeN((uintptr_t)to, size);
+    trace_load_any((uintptr_t)from, size);
+    trace_store_any((uintptr_t)to, size);
     return memmove(to, from, size);
 }
 
 void *trace_memset(void *to, int value, size_t size);
 void *trace_memset(void *to, int value, size_t size)
 {
-    trace_storeN((uintptr_t)to, size);
+    trace_store_any((uintptr_t)to, size);
     return memset(to, value, size);
 }
 
