@@ -1,5 +1,6 @@
 // Arm's dot products, Xilinx's pipes, GCN assembly and a built-in that we do not know all parse,
 // and the loop beside them is still widened.
+// cannot run: no device here builds these vendors' extensions
 // expect: clean
 // expect: changed
 pipe int samples __attribute__((xcl_reqd_pipe_depth(32)));
