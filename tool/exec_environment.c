@@ -26,6 +26,15 @@ static char *compiler_line(const Options *options, bool wants_folders)
     return g_string_free(line, FALSE);
 }
 
+// The macros that exec itself is given reach the analysis, but not the driver.
+static bool adds_macros(const Options *options)
+{
+    for (char **word = options->compiler; *word; word++)
+        if (!g_str_has_prefix(*word, "-I") && !strstr(*word, "CLREWRITE_FAST"))
+            return true;
+    return false;
+}
+
 static char *rewriter_line(const Options *options)
 {
     g_autofree char *self = sibling_path("clrewrite");
@@ -41,6 +50,7 @@ static char *rewriter_line(const Options *options)
         bool given;
         const char *word;
     } flags[] = {{options->assume_padded, "--assume-padded"},
+                 {options->assume_options || !adds_macros(options), "--assume-options"},
                  {options->widen_all, "--widen=all"},
                  {options->inline_includes, "--inline-includes"},
                  {options->fast_everywhere, "--fast-everywhere"},

@@ -112,7 +112,7 @@ int command_exec_rewrite(const Options *options)
     if (!source)
         return fail_at(path, "%s", error->message);
     RewriteRequest request = rewriter_request(options, path, source);
-    request.options_are_known = true;
+
     g_autoptr(RewriteResult) result = rewriter_run(&request);
     if (!result)
         return fail("%s", rewriter_unavailable());

@@ -108,6 +108,7 @@ const OptionRow option_table[] = {
     PARSED(OPTIONS_PASSES, "enable", parse_passes, "NAME,...", "Turn passes or rules on"),
     PARSED(OPTIONS_PASSES, "disable", parse_passes, "NAME,...", "Turn passes or rules off"),
     FLAG(OPTIONS_PASSES, "assume-padded", 0, assume_padded, "Promise that buffers start and end on 16-byte boundaries"),
+    FLAG(OPTIONS_PASSES, "assume-options", 0, assume_options, "Promise that the host builds with exactly these macros"),
     PARSED(OPTIONS_PASSES, "widen", parse_keyword, "auto|all", "With all, turn every global byte read into a word load"),
     FLAG(OPTIONS_PASSES, "inline-includes", 0, inline_includes, "Rewrite included files too, into one output"),
     VALUE(OPTIONS_PASSES, "choose", 0, FILENAME_ARRAY, choices, "SITE=CHOICE", "Fix one site's rewrite, as tune prints it"),

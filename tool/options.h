@@ -39,7 +39,7 @@ typedef struct {
 
     PassSet passes;
     RuleSet disabled_rules;
-    gboolean assume_padded, widen_all, inline_includes, fast_everywhere;
+    gboolean assume_padded, assume_options, widen_all, inline_includes, fast_everywhere;
     char **choices;
     gboolean explain, werror;
 

@@ -41,6 +41,7 @@ RewriteRequest rewriter_request(const Options *options, const char *path, const 
         .passes = options->passes,
         .disabled_rules = options->disabled_rules,
         .assume_padded = options->assume_padded,
+        .options_are_known = options->assume_options,
         .widen_all = options->widen_all,
         .inline_includes = options->inline_includes,
         .fast_everywhere = options->fast_everywhere,

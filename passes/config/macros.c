@@ -37,8 +37,9 @@ static const char *undefined_name(const Directive *branch)
 // Whether the name may be a macro that we do not know of. Drivers predefine some, options or not.
 static bool may_be_predefined(const Unit *unit, const char *name)
 {
-    static const char *const prefixes[] = {"_",    "cl_",  "CL_",   "CLK_", "cles_", "FP_",
-                                           "POCL", "LLVM", "CLANG", "NV",   "AMD",   "INTEL"};
+    static const char *const prefixes[] = {"_",     "cl_",   "CL_", "CLK_",       "cles_", "FP_",
+                                           "DBL_",  "HALF_", "M_",  "CLREWRITE_", "POCL",  "LLVM",
+                                           "CLANG", "NV",    "AMD", "INTEL"};
     for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
         if (g_str_has_prefix(name, prefixes[i]))
             return true;

@@ -26,6 +26,13 @@ has stderr "off on a CPU"
 same_results --disable=widen-loads -- build sum.cl ""
 has stderr "0 rewritten, 1 with nothing to rewrite"
 
+# The program's options are known, so no guard is needed; those of exec are only guesses.
+printf '#ifndef JOIN\n#define JOIN(a, b) a##b\n#endif\n' >pasting.cl
+sed 's/total = total/JOIN(to, tal) = total/' sum.cl >>pasting.cl
+runs_fast_path build pasting.cl ""
+sed 's/id \* n + i\]/id * n + i * STEP]/; 1i #ifndef STEP\n#define STEP 0\n#endif' sum.cl >guessed.cl
+same_results -DCLREWRITE_FAST=1 -DSTEP=1 -- build guessed.cl ""
+
 # A second run starts no rewriter, until an included file changes or is hidden by another.
 loads_passes() {
     local before=(env LD_DEBUG=files)
