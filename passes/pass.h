@@ -60,7 +60,7 @@ void fuse_copies(Pass *pass);
 void merge_events(Pass *pass);
 void fuse_merged_copies(Pass *pass);
 void widen_copies(Pass *pass);
-void widen_bytes(Pass *pass);
+void rewrite_loops(Pass *pass);
 void widen_all(Pass *pass);
 
 #endif

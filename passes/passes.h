@@ -19,6 +19,8 @@ typedef enum {
     PASS_WIDEN_LOADS,
     PASS_WIDEN_STORES,
     PASS_STAGE_LOCAL,
+    PASS_PROMOTE_SCALARS,
+    PASS_BATCH_LOADS,
     PASS_COUNT
 } PassId;
 
@@ -28,9 +30,9 @@ typedef unsigned PassSet;
 
 static inline const char *pass_name(PassId pass)
 {
-    static const char *const names[PASS_COUNT] = {"insert-waits", "merge-events", "fuse-copies",
-                                                  "widen-copies", "widen-loads",  "widen-stores",
-                                                  "stage-local"};
+    static const char *const names[PASS_COUNT] = {"insert-waits", "merge-events",    "fuse-copies",
+                                                  "widen-copies", "widen-loads",     "widen-stores",
+                                                  "stage-local",  "promote-scalars", "batch-loads"};
     return names[pass];
 }
 

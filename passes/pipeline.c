@@ -22,7 +22,7 @@ static const Stage stages[] = {
     {PASS_MERGE_EVENTS, merge_events, .repeats = true},
     {PASS_FUSE_COPIES, fuse_merged_copies, .follows = true},
     {PASS_WIDEN_COPIES, widen_copies, .repeats = false},
-    {PASS_WIDEN_LOADS, widen_bytes, .always = true},
+    {PASS_WIDEN_LOADS, rewrite_loops, .always = true, .repeats = true},
     {PASS_WIDEN_LOADS, widen_all, .always = true},
 };
 

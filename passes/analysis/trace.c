@@ -276,7 +276,7 @@ Tracer tracer_new(Arena *arena)
     *trace = (Trace){.accesses = arena_list(arena),
                      .calls = arena_list(arena),
                      .counts = arena_pointer_map(arena),
-                     .loops = arena_pointer_map(arena),
+                     .loops = arena_list(arena),
                      .limits = arena_list(arena)};
     return (Tracer){.arena = arena,
                     .trace = trace,

@@ -9,6 +9,9 @@
 // A traced loop's counter stays below this, so that offsets fit in an int.
 enum { ITERATION_LIMIT = 1 << 24 };
 
+// A check that sets the first iterations apart does so for fewer than this.
+enum { HEAD_LIMIT = 4 };
+
 typedef struct {
     const Node *node;      // the object, or the call of a built-in
     const Node *site;      // the same, or the call in the region that leads to it
@@ -55,7 +58,7 @@ typedef struct {
     GPtrArray *accesses;  // of Access
     GPtrArray *calls;     // of TracedCall
     GHashTable *counts;   // ATOM_COUNTER -> Count
-    GHashTable *loops;    // a set of all the loop Nodes that were traced
+    GPtrArray *loops;     // of Node: all that were traced
     const Node *obstacle; // a label, or what else cannot be traced; the rest is then incomplete
     const Node *exit; // the first thing that may leave early: a jump, or a test that is no Limit
     const Node *uncounted; // an inner loop that has no Count
@@ -79,6 +82,7 @@ Trace *trace_copies(Arena *arena, const Node *first, const Node *last);
 
 // Whether the value is the same wherever in the region it is computed.
 bool value_is_steady(const Linear *value);
+bool trace_has_loop(const Trace *trace, const Node *node);
 // The first limit whose gap shrinks. A loop that has any limits has such a one.
 const Limit *trace_main_limit(const Trace *trace);
 // Whether a loop's gap, given its provisos, is exactly its number of iterations. Otherwise a limit

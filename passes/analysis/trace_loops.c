@@ -6,7 +6,7 @@
 // An inner loop is counted only if it is small enough to unroll.
 enum { UNROLLED_ITERATION_LIMIT = 256, UNROLLED_COST_LIMIT = 12000, SHORT_LOOP = 32 };
 // Past this many, the variables that a loop changes are not followed.
-enum { MOVER_LIMIT = 48, HEAD_LIMIT = 4 };
+enum { MOVER_LIMIT = 48 };
 
 typedef struct {
     Decl *variable;
@@ -321,7 +321,8 @@ static Loop start_loop(Tracer *tracer, const Node *node)
                  .node = node,
                  .movers = arena_list(tracer->arena),
                  .limits = arena_list(tracer->arena)};
-    g_hash_table_add(tracer->trace->loops, (void *)node);
+    if (!trace_has_loop(tracer->trace, node))
+        g_ptr_array_add(tracer->trace->loops, (void *)node);
     if (!tracer->limits)
         tracer->limits = loop.limits;
     find_movers(&loop);
@@ -356,6 +357,11 @@ static bool is_known_at_end(const Trace *trace, const Linear *value, const Node 
     if (operand->kind == NODE_INCREMENT && operand->is_postfix)
         operand = operand->kids[0];
     return node_variable(operand) != NULL;
+}
+
+bool trace_has_loop(const Trace *trace, const Node *node)
+{
+    return node_is_loop(node) && g_ptr_array_find(trace->loops, node, NULL);
 }
 
 const Limit *trace_main_limit(const Trace *trace)

@@ -44,8 +44,22 @@ static void bind_variables(FastPath *path, Speller *speller, const Atom *atom)
     }
 }
 
+static const char *spell_atom(FastPath *path, const Atom *atom);
+
+// Unless it is known to fit, it is computed in a type that may wrap.
+static const char *spell_product(FastPath *path, const Atom *product)
+{
+    GPtrArray *factors = arena_list(path->arena);
+    for (int i = 0; i < product->factor_count; i++)
+        g_ptr_array_add(factors, (void *)spell_atom(path, product->factors[i]));
+    return arena_printf(path->arena, "((%s)%s)", product->high == INT64_MAX ? "ulong" : "long",
+                        arena_join(path->arena, " * ", factors));
+}
+
 static const char *spell_atom(FastPath *path, const Atom *atom)
 {
+    if (atom->kind == ATOM_PRODUCT)
+        return spell_product(path, atom);
     if (atom->kind == ATOM_VARIABLE)
         return atom->decl->name;
     if (atom->kind == ATOM_ADDRESS)
@@ -73,10 +87,10 @@ static void append_terms(FastPath *path, GString *text, const Linear *value, con
     for (int i = 0; i < value->count; i++) {
         Term term = value->terms[i];
         const Type *type = term.atom->type;
-        if (term.atom == except || term.atom->kind == ATOM_COUNTER ||
-            (term.scale > 0) != is_positive)
+        if (term.atom == except || (term.scale > 0) != is_positive)
             continue;
-        bool needs_cast = !text->len || ABS(term.scale) != 1 || type->size == 8;
+        bool needs_cast =
+            !text->len || ABS(term.scale) != 1 || (type->size == 8 && term.atom->high == INT64_MAX);
         const char *cast = type->kind == TYPE_POINTER ? "(long)(size_t)"
                            : needs_cast               ? "(long)"
                                                       : "";

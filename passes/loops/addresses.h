@@ -2,9 +2,9 @@
 #ifndef PASSES_LOOPS_ADDRESSES_H
 #define PASSES_LOOPS_ADDRESSES_H
 
-#include "passes/loops/fast_path.h"
+#include "passes/loops/windows.h"
 
-// Counters count as 0.
+// For a steady value.
 const char *spell_number(FastPath *path, const Linear *value);
 // For one side of a distance between pointers. NVIDIA's driver 535 finds too late that such a
 // distance is constant, and hangs on the loops that this leaves dead.

@@ -1,144 +1,143 @@
 // The figures behind these rules are in docs/speed.md.
 #include "passes/loops/cost.h"
 
+#include "passes/analysis/effects.h"
 #include "passes/analysis/estimates.h"
+#include "passes/loops/pace.h"
 
 enum {
-    COALESCED_STRIDE = 4,  // up to this, a warp's byte loads already share one or two cache lines
-    UNROLLED_COST = 3000,  // what a step's iterations may add up to, in nodes
-    HEAVY_ITERATION = 600, // a byte: arithmetic, not loads, sets the pace
-    LEAST_STORED_BYTES = 12,
-    LEAST_UNALIGNED_BYTES = 48,
-    LEAST_UNALIGNED_PAIR_BYTES = 160, // two streams in small steps evict each other from the cache
-    WIDEST_STEP = 128,
+    COALESCED_STRIDE = 4,  // up to this, a warp's loads already share one or two cache lines
+    ROW_ELEMENTS = 8,      // rows that start closer than this are one sliding window
+    HEAVY_ITERATION = 600, // a byte, or an element: arithmetic, not memory, sets the pace
+    LIGHT_ITERATION = 60,
+    LIBRARY_CALL = 40,
 };
 
-int64_t widest_stride(const AccessPlan *plan)
+static bool is_library_call(const Node *node)
 {
-    int64_t widest = 1;
-    FOR_EACH (const Stream, stream, plan->streams)
-        widest = MAX(widest, ABS(stream->stride));
-    return widest;
+    static const char *const prefixes[] = {"sin", "cos", "tan", "as",   "ac",    "at",   "exp",
+                                           "log", "pow", "erf", "fmod", "hypot", "cbrt", "root"};
+    if (builtin_kind(node) != BUILTIN_PURE)
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
+        if (g_str_has_prefix(node->decl->name, prefixes[i]))
+            return true;
+    return false;
 }
 
-void drop_unprofitable(AccessPlan *plan)
+int64_t iteration_cost(const AccessPlan *plan)
 {
-    bool is_heavy =
-        plan->shape != SHAPE_RUN && plan->trace->cost > HEAVY_ITERATION * widest_stride(plan);
-    for (guint i = plan->streams->len; i-- > 0;) {
-        Stream *stream = plan->streams->pdata[i];
-        const Node *first = ((const Access *)stream->members->pdata[0])->node;
-        Estimate estimate = linear_estimate(stream->base, 0);
-        if (estimate.spacing == SPACING_CONSTANT && estimate.stride &&
-            ABS(estimate.stride) <= COALESCED_STRIDE)
-            plan_drop(
-                plan, stream, first,
-                "neighbouring work-items access neighbouring bytes, which a GPU already combines");
-        else if (is_heavy)
-            plan_drop(plan, stream, first,
-                      "it computes so much for each byte that wider accesses would not show");
-    }
-}
-
-static int least_unaligned_bytes(const AccessPlan *plan)
-{
-    int own = 0;
-    FOR_EACH (const Stream, stream, plan->streams) {
-        if (stream->stores) // these gain from the start
-            return 0;
-        own += !stream_is_shared(stream);
-    }
-    return own > 1 && widest_stride(plan) == 1 ? LEAST_UNALIGNED_PAIR_BYTES : LEAST_UNALIGNED_BYTES;
-}
-
-static int divide_up(int dividend, int divisor)
-{
-    return (dividend + divisor - 1) / divisor;
-}
-
-int least_count(Pace pace)
-{
-    return pace.least / pace.granule * pace.granule;
-}
-
-Pace loop_pace(const AccessPlan *plan, int bytes)
-{
-    int widest = (int)widest_stride(plan);
-    Pace pace = {.step = 1, .granule = 1, .least = divide_up(LEAST_BYTES, widest)};
-    int fewest = 0;
-    while (2 * pace.step * widest <= bytes)
-        pace.step *= 2;
-    FOR_EACH (const Stream, stream, plan->streams) {
-        int stride = (int)ABS(stream->stride);
-        while (pace.granule * stride < 4)
-            pace.granule *= 2;
-        // Whole multiples of 16 bytes keep an aligned stream aligned.
-        while (pace.step * stride < 16 ||
-               (pace.step * stride % 16 && 2 * pace.step * widest <= WIDEST_STEP))
-            pace.step *= 2;
-        // The gaps within a window are read only by later iterations.
-        fewest = MAX(fewest, (int)stream->span / stride + 1);
-        if (stream->stores)
-            pace.least = MIN(pace.least, divide_up(LEAST_STORED_BYTES, stride));
-    }
-    pace.least = MAX(pace.least, divide_up(fewest, pace.granule) * pace.granule);
-    pace.least_unaligned = MAX(pace.least, divide_up(least_unaligned_bytes(plan), widest));
-    if (pace.least * widest % 16) // its multiples would not keep records aligned
-        pace.least = pace.least_unaligned;
-    return pace;
-}
-
-bool stream_is_dense(const Stream *stream, Pace pace)
-{
-    return stream->span == stream->stride && stream->stride * pace.step % 16 == 0 &&
-           stream->stride * pace.step <= WIDEST_STEP;
-}
-
-bool plan_is_dense(const AccessPlan *plan, Pace pace)
-{
-    FOR_EACH (const Stream, stream, plan->streams) {
-        if (!stream_is_dense(stream, pace))
-            return false;
-    }
-    return true;
+    int64_t cost = plan->trace->cost;
+    if (plan->trace->counter)
+        FOR_EACH_NODE (node, (Node *)plan->trace->counter->node)
+            cost += is_library_call(node) ? LIBRARY_CALL : 0;
+    return cost;
 }
 
 bool stream_is_shared(const Stream *stream)
 {
+    return estimate_is_shared(linear_estimate(stream->base, 0));
+}
+
+// Run-time factors count as aligned, where they are not known to be multiples of an odd size.
+static bool seems_aligned(Estimate estimate, int64_t unit)
+{
+    return (estimate.spacing != SPACING_CONSTANT || estimate.stride % unit == 0) &&
+           estimate.iteration % unit == 0 && estimate.residue % unit == 0;
+}
+
+static const char *run_objection(const Stream *stream, Estimate estimate)
+{
+    if (stream->align == 1)
+        return stream->span < LEAST_BYTES &&
+                       (!seems_aligned(estimate, 4) || estimate.known_bits == 1)
+                   ? "it is short and not aligned, so shifts would cost what wide accesses save"
+                   : NULL;
+    if (estimate_is_shared(estimate))
+        return "neighbouring work-items access the same elements, which a GPU already combines";
+    return seems_aligned(estimate, WIDEST_ACCESS)
+               ? NULL
+               : "it does not start on a 16-byte boundary for every work-item";
+}
+
+static const char *objection(const AccessPlan *plan, const Stream *stream)
+{
     Estimate estimate = linear_estimate(stream->base, 0);
-    return estimate.spacing == SPACING_CONSTANT && !estimate.stride;
+    int64_t closest = plan->shape == SHAPE_RUN ? MAX(COALESCED_STRIDE, stream->align) + 1
+                                               : ROW_ELEMENTS * stream->align;
+    if (estimate.spacing == SPACING_UNKNOWN)
+        return "it is not known how far apart neighbouring work-items' addresses are";
+    if (estimate.spacing == SPACING_CONSTANT && estimate.stride && ABS(estimate.stride) < closest)
+        return "neighbouring work-items access neighbouring bytes, which a GPU already combines";
+    if (estimate.spacing == SPACING_LOADED && stream->align >= 4 && plan->shape == SHAPE_LOOP)
+        return "its start comes from memory, and such rows tend to be too short and unaligned to "
+               "gain";
+    return plan->shape == SHAPE_RUN ? run_objection(stream, estimate) : NULL;
 }
 
-Pace unaligned_pace(const AccessPlan *plan, Pace pace)
+void drop_unprofitable(AccessPlan *plan)
 {
-    Pace half = pace;
-    half.step /= 2;
-    int64_t bytes = 0;
+    for (guint i = plan->streams->len; i-- > 0;) {
+        Stream *stream = plan->streams->pdata[i];
+        const char *reason = stream->kind == STREAM_WIDE ? objection(plan, stream) : NULL;
+        if (reason)
+            plan_drop(plan, stream, stream_first(stream)->node, reason);
+    }
+}
+
+// As a matrix product does, beside a row that neighbours share: it is bound by its number of loads.
+static bool walks_columns(const AccessPlan *plan)
+{
     FOR_EACH (const Stream, stream, plan->streams) {
-        if (half.step * stream->stride < 16)
-            return pace;
-        bytes += pace.step * stream->stride;
+        if (stream->kind == STREAM_BATCHED &&
+            (stream->pitch->count || ABS(stream->pitch->low) > WIDEST_STEP))
+            return iteration_cost(plan) <= LIGHT_ITERATION;
     }
-    // Where the aligned step is past 32 registers already, there is nothing left to save.
-    return plan->streams->len > 1 && bytes > 64 ? pace : half;
+    return false;
 }
 
-static bool has_one_stream_only(const AccessPlan *plan)
+// `waits` tells that, as written, each iteration's loads wait for the last one's stores.
+static bool is_worthwhile(const AccessPlan *plan, const Stream *stream, bool waits)
 {
-    FOR_EACH (const Access, access, plan->trace->accesses) {
-        bool is_fixed = linear_is_exact(access->address) && !access->writes &&
-                        !linear_scale_of(access->address, plan->trace->counter);
-        if (!is_fixed && !stream_has(plan->streams->pdata[0], access))
-            return false;
+    switch (stream->kind) {
+    case STREAM_WIDE:
+        return !stream_is_shared(stream) || (stream->align == 1 ? !plan_has(plan, STREAM_BATCHED) : walks_columns(plan));
+    case STREAM_BATCHED:
+        // With no store in the way, compilers batch loads by themselves.
+        return waits;
+    case STREAM_CELL:
+        return stream->stores && !stream->is_optional;
+    default:
+        return true;
     }
-    return plan->streams->len == 1;
 }
 
-int preferred_step_bytes(const AccessPlan *plan)
+static void drop_all(AccessPlan *plan, bool only_batches, const char *reason)
 {
-    // What keeps a typical kernel within 32 registers.
-    int bytes = has_one_stream_only(plan) && plan_is_dense(plan, loop_pace(plan, 64)) ? 64 : 32;
-    while (bytes > 16 && loop_pace(plan, bytes).step * plan->trace->cost > UNROLLED_COST)
-        bytes /= 2;
-    return bytes;
+    for (guint i = plan->streams->len; i-- > 0;) {
+        Stream *stream = plan->streams->pdata[i];
+        if (!only_batches || stream->kind == STREAM_BATCHED)
+            plan_drop(plan, stream, stream_first(stream)->node, reason);
+    }
+}
+
+void drop_unless_worthwhile(AccessPlan *plan)
+{
+    bool waits = plan->separations->len, pays = false;
+    int64_t elements = 1;
+    FOR_EACH (const Stream, stream, plan->streams) {
+        waits |= stream->stores;
+        if (stream->kind == STREAM_WIDE)
+            elements = MAX(elements, ABS(stream->stride) / stream->align);
+    }
+    FOR_EACH (const Stream, stream, plan->streams)
+        pays |= is_worthwhile(plan, stream, waits);
+    if (plan->shape != SHAPE_RUN && iteration_cost(plan) > HEAVY_ITERATION * elements)
+        drop_all(plan, false,
+                 "it computes so much for each byte that faster accesses would not show");
+    else if (!pays)
+        drop_all(plan, false,
+                 plan->reason ? NULL : "its accesses are already as fast as they can be made");
+    else if (!waits && plan_has_narrow_stream(plan)) // a step is then too many elements to hold
+        drop_all(plan, true, NULL);
 }

@@ -1,8 +1,14 @@
-// A wide load reads bytes early, and a wide store writes them late. Neither may cross another
-// access to the same bytes: that is ruled out by `restrict`, by constant offsets, or by a test.
-#include "passes/loops/plan.h"
+// A stream reads its bytes early, or writes them late. Neither may cross another access to the same
+// bytes: that is ruled out by `restrict`, by constant offsets, or by a test.
+#include "passes/loops/extents.h"
 
-enum { SEPARATION_LIMIT = 12, STREAM_LIMIT = 6, TABLE_LIMIT = 1 << 24, ELEMENT_LIMIT = 1 << 16 };
+enum {
+    SEPARATION_LIMIT = 24,
+    ARRAY_LIMIT = 6,
+    STREAM_LIMIT = 24,
+    TABLE_LIMIT = 1 << 24,
+    ELEMENT_LIMIT = 1 << 16
+};
 
 static const char may_overlap_store[] = "this store may overlap the bytes, and its range is "
                                         "unknown; `restrict` on the pointers would allow it";
@@ -18,22 +24,30 @@ static const Linear *access_range(const AccessPlan *plan, const Access *access)
 static const Linear *stream_range(const AccessPlan *plan, const Stream *stream)
 {
     const Linear *range = linear_offset(plan->arena, stream->base, 0, stream->span - 1);
-    return stream->stride
-               ? linear_add(plan->arena, range, linear_atom(plan->arena, plan->trace->counter),
-                            stream->stride)
-               : range;
+    if (!plan->trace->counter)
+        return range;
+    const Linear *counter = linear_atom(plan->arena, plan->trace->counter);
+    return linear_add(plan->arena, range, linear_multiply(plan->arena, stream->pitch, counter), 1);
+}
+
+static bool is_within(const Linear *value, const Atom *wanted);
+
+static bool is_part_of(const Atom *atom, const Atom *wanted)
+{
+    for (int i = 0; i < atom->factor_count; i++)
+        if (is_part_of(atom->factors[i], wanted))
+            return true;
+    for (guint i = 0; atom->bindings && i < atom->bindings->len; i++)
+        if (is_within(((const Binding *)atom->bindings->pdata[i])->value, wanted))
+            return true;
+    return atom == wanted || is_within(atom->bound, wanted);
 }
 
 static bool is_within(const Linear *value, const Atom *wanted)
 {
-    for (int i = 0; value && i < value->count; i++) {
-        const Atom *atom = value->terms[i].atom;
-        if (atom == wanted)
+    for (int i = 0; value && i < value->count; i++)
+        if (is_part_of(value->terms[i].atom, wanted))
             return true;
-        for (guint j = 0; atom->bindings && j < atom->bindings->len; j++)
-            if (is_within(((const Binding *)atom->bindings->pdata[j])->value, wanted))
-                return true;
-    }
     return false;
 }
 
@@ -50,21 +64,37 @@ static bool is_hoistable(const AccessPlan *plan, const Atom *atom)
     return is_evaluated;
 }
 
+static bool use_terms(AccessPlan *plan, const Linear *value);
+
+static bool use_atom(AccessPlan *plan, const Atom *atom)
+{
+    for (int i = 0; i < atom->factor_count; i++)
+        if (!use_atom(plan, atom->factors[i]))
+            return false;
+    if (atom->bound)
+        return use_terms(plan, atom->bound);
+    if (atom->factor_count || atom->kind == ATOM_COUNTER ||
+        g_ptr_array_find(plan->atoms, atom, NULL))
+        return true;
+    if (!is_hoistable(plan, atom))
+        return false;
+    g_ptr_array_add(plan->atoms, (void *)atom);
+    for (guint i = 0; atom->bindings && i < atom->bindings->len; i++)
+        if (!use_terms(plan, ((const Binding *)atom->bindings->pdata[i])->value))
+            return false;
+    return true;
+}
+
 static bool use_terms(AccessPlan *plan, const Linear *value)
 {
-    for (int i = 0; i < value->count; i++) {
-        const Atom *atom = value->terms[i].atom;
-        if (atom->kind == ATOM_COUNTER || g_ptr_array_find(plan->atoms, atom, NULL))
-            continue;
-        if (atom->kind > ATOM_COUNTER || !is_hoistable(plan, atom))
+    for (int i = 0; i < value->count; i++)
+        if (!use_atom(plan, value->terms[i].atom))
             return false;
-        g_ptr_array_add(plan->atoms, (void *)atom);
-        for (guint j = 0; atom->bindings && j < atom->bindings->len; j++)
-            if (!use_terms(plan, ((const Binding *)atom->bindings->pdata[j])->value))
-                return false;
-    }
     Extent extent = linear_extent(plan, value);
-    return extent.low && extent.rise + extent.fall <= ELEMENT_LIMIT;
+    if (extent.pitch)
+        plan->provisos = linear_provided(plan->arena, plan->provisos, extent.pitch,
+                                         -LARGEST_RUN_TIME_PITCH, LARGEST_RUN_TIME_PITCH);
+    return plan->provisos && extent.low && extent.rise + extent.fall <= ELEMENT_LIMIT;
 }
 
 // Relies on a value, which the fast path will compute.
@@ -103,19 +133,30 @@ static bool separate(AccessPlan *plan, const Linear *a, const Linear *b)
     return plan->separations->len <= SEPARATION_LIMIT;
 }
 
-static bool may_alias(AccessPlan *plan, const Access *a, const Access *b)
+static bool may_alias(const Access *a, const Access *b)
 {
-    if (a->type->space == SPACE_CONSTANT || b->type->space == SPACE_CONSTANT)
-        return false;
-    bool may = roots_may_alias(a->roots, b->roots);
-    plan->uses_restrict |= !may;
-    return may;
+    return a->type->space != SPACE_CONSTANT && b->type->space != SPACE_CONSTANT &&
+           roots_may_alias(a->roots, b->roots);
 }
 
 // Whether the addresses differ only by constants and counters, so that no test could part them.
 static bool are_related(const AccessPlan *plan, const Linear *a, const Linear *b)
 {
-    return a && b && linear_same_terms(linear_extent(plan, a).low, linear_extent(plan, b).low);
+    if (!a || !b)
+        return false;
+    Extent x = linear_extent(plan, a), y = linear_extent(plan, b);
+    return !x.pitch && !y.pitch && linear_same_terms(x.low, y.low);
+}
+
+// Whether both walk one column, a few rows apart, so that a test would never pass.
+static bool share_column(const AccessPlan *plan, const Linear *a, const Linear *b)
+{
+    enum { ROWS = 4 };
+    Extent x = linear_extent(plan, a), y = b ? linear_extent(plan, b) : (Extent){0};
+    for (int rows = -ROWS; linear_equal(x.pitch, y.pitch) && rows <= ROWS; rows++)
+        if (linear_equal(linear_add(plan->arena, x.low, x.pitch, rows), y.low))
+            return true;
+    return false;
 }
 
 // For related ranges.
@@ -145,13 +186,13 @@ static bool precedes(const AccessPlan *plan, const Access *read, const Access *w
     int64_t stride = 0;
     for (int i = 0; i < from->count; i++) {
         const Atom *atom = from->terms[i].atom;
-        if (atom->kind == ATOM_COUNTER && (stride || atom->decl))
+        if (atom->kind == ATOM_QUOTIENT || (atom->kind == ATOM_COUNTER && (stride || atom->decl)))
             return false;
         stride = atom->kind == ATOM_COUNTER ? from->terms[i].scale : stride;
     }
     // A loop around both that does not move them brings the read after the write.
     for (const Node *around = write->node; around; around = around->parent)
-        if (g_hash_table_contains(plan->trace->loops, around) && node_holds(around, read->node) &&
+        if (trace_has_loop(plan->trace, around) && node_holds(around, read->node) &&
             !loop_moves(from, around))
             return false;
     bool is_apart_now = from->high < to->low || to->high < from->low || read->order <= write->order;
@@ -174,7 +215,7 @@ static bool keeps_order(AccessPlan *plan, const Access *member, const Access *ot
 static bool is_over_before(const AccessPlan *plan, const Access *first, const Access *second)
 {
     for (const Node *around = first->site; around; around = around->parent)
-        if (g_hash_table_contains(plan->trace->loops, around) && node_holds(around, second->site))
+        if (trace_has_loop(plan->trace, around) && node_holds(around, second->site))
             return false;
     return first->order < second->order;
 }
@@ -186,11 +227,13 @@ static const char *find_conflict(AccessPlan *plan, const Stream *stream, const A
     FOR_EACH (const Access, member, stream->members) {
         bool is_unmoved = stream->stores ? is_over_before(plan, other, member)
                                          : is_over_before(plan, member, other);
-        aliases |= !is_unmoved && may_alias(plan, member, other);
+        aliases |= !is_unmoved && may_alias( member, other);
     }
     if (!aliases)
         return NULL;
     const Linear *range = stream_range(plan, stream);
+    if (!range || share_column(plan, range, other->address))
+        return overlaps;
     if (!are_related(plan, range, other->address))
         return separate(plan, range, access_range(plan, other)) ? NULL
                : other->writes                                  ? may_overlap_store
@@ -202,36 +245,43 @@ static const char *find_conflict(AccessPlan *plan, const Stream *stream, const A
     return NULL;
 }
 
-bool stream_replaces(const Stream *stream, const Access *access)
+// Whether the private copies keep this access in its order with the stream's own.
+static bool is_own(const AccessPlan *plan, const Stream *stream, const Access *access)
 {
-    return stream_has(stream, access) && (stream->partner || !(access->reads && access->writes));
+    const Stream *load = plan_stream_of(plan, access, false);
+    const Stream *store = stream->stores ? stream : stream->partner;
+    return stream_replaces(stream, access) ||
+           (stream->partner && stream_has(stream->partner, access)) ||
+           (stream->source && stream_has(stream->source, access)) ||
+           (store && load && load->source == store);
 }
 
 // Drops the stream if it is not safe.
 static bool check_stream(AccessPlan *plan, Stream *stream)
 {
-    const Access *first = stream->members->pdata[0];
+    const Access *first = stream_first(stream);
+    if (stream->kind == STREAM_CARRIED && !stream->source) {
+        plan_drop(plan, stream, first->node, NULL);
+        return false;
+    }
     bool replaces_any = false;
     FOR_EACH (const Access, member, stream->members) {
         replaces_any |= stream_replaces(stream, member);
         if (stream->stores && !stream_replaces(stream, member)) {
             plan_drop(plan, stream, member->node,
-                      "this updates a byte that is not widened as a load");
+                      "this updates memory whose read has to stay where it is");
             return false;
         }
     }
-    if (!replaces_any || !use(plan, stream->base)) {
+    if (!replaces_any || !use(plan, stream_range(plan, stream))) {
         plan_drop(plan, stream, first->node,
                   replaces_any ? "its address cannot be computed in advance"
-                               : "this updates a byte that is not widened as a store");
+                               : "this updates memory whose store has to stay where it is");
         return false;
     }
     FOR_EACH (const Access, other, plan->trace->accesses) {
-        bool is_own = stream_replaces(stream, other) ||
-                      (stream->partner && stream_has(stream->partner, other));
-        const char *reason = is_own || (!other->writes && !stream->stores)
-                                 ? NULL
-                                 : find_conflict(plan, stream, other);
+        bool is_harmless = (!other->writes && !stream->stores) || is_own(plan, stream, other);
+        const char *reason = is_harmless ? NULL : find_conflict(plan, stream, other);
         if (reason) {
             plan_drop(plan, stream, other->node, reason);
             return false;
@@ -247,7 +297,7 @@ static const Access *find_unsteady_read(AccessPlan *plan)
         for (guint i = 0; atom->reads && i < atom->reads->len; i++) {
             const Access *read = atom->reads->pdata[i];
             FOR_EACH (const Access, write, plan->trace->accesses) {
-                if (!write->writes || !may_alias(plan, read, write))
+                if (!write->writes || !may_alias( read, write))
                     continue;
                 const Linear *a = access_range(plan, read), *b = access_range(plan, write);
                 if (are_related(plan, a, b)
@@ -275,7 +325,7 @@ static bool steers_trap(const Atom *user, const Atom *source, const Access *read
 static const Access *find_earlier_write(AccessPlan *plan, const Access *read)
 {
     FOR_EACH (const Access, write, plan->trace->accesses) {
-        if (write->writes && write->order < read->order && may_alias(plan, read, write))
+        if (write->writes && write->order < read->order && may_alias( read, write))
             return write;
     }
     return NULL;
@@ -316,10 +366,14 @@ static bool check_all(AccessPlan *plan)
     plan->separations = arena_list(plan->arena);
     plan->atoms = arena_list(plan->arena);
     plan->provisos = linear_constant(plan->arena, 0);
-    plan->uses_restrict = false;
+    
     Stream *last = plan->streams->pdata[plan->streams->len - 1];
-    const Node *first = ((const Access *)last->members->pdata[0])->node;
-    if (plan->streams->len > STREAM_LIMIT) {
+    const Node *first = stream_first(last)->node;
+    int arrays = 0;
+    FOR_EACH (const Stream, stream, plan->streams)
+        arrays += (stream->kind == STREAM_WIDE || stream->kind == STREAM_BATCHED) &&
+                  !(stream->stores && stream->partner);
+    if (arrays > ARRAY_LIMIT || plan->streams->len > STREAM_LIMIT) {
         plan_drop(plan, last, first, "there are too many streams to hold in registers");
         return false;
     }

@@ -30,12 +30,11 @@ static void add_chunk(WideLoop *loop, int iterations, const char *whole, const c
         lines_add(lines, "CLRW_PEEK(%s, %s, %s, %s);", window->words,
                   window->stream->space == SPACE_GLOBAL ? "__global" : "__constant", window->start,
                   whole ? whole : "0");
-        lines_add(lines, "%s %s[16];\nclrw_unpack(%s, 16, %s, 0);", window->type, window->bytes,
-                  window->bytes, window->words);
+        add_unpack(lines, window, SEARCH_CHUNK, "0");
     }
     const char *stop = arena_printf(path->arena, "%s == %s", loop->iteration, part);
     add_iterations(loop, iterations,
-                   whole ? arena_printf(path->arena, "!%s && %s", whole, stop) : stop);
+                   whole ? arena_printf(path->arena, "!%s && %s", whole, stop) : stop, "");
 }
 
 // `iterations`, or fewer if a stream's chunk ends sooner.
@@ -60,14 +59,15 @@ static void add_tiers(WideLoop *loop, int iterations)
               spell_aligned(loop, path->windows), lines->level);
     lines_add(lines, "const int %s = %s ? %d : %s;", part, whole, iterations,
               spell_to_boundary(loop, path->count));
-    lines_add(lines, "#pragma unroll 1\ndo {");
+    lines_add(lines, "#pragma unroll 1\nfor (;;) {"); // Mesa aborts on this hint before `do`
     add_chunk(loop, iterations, whole, part);
     add_advance(loop, part);
-    lines_add(lines, "} while (%s && %s >= %d);", whole, path->count, iterations);
+    lines_add(lines, "if ((%s -= %s) < %d || !%s)\n%sbreak;\n}", path->count, part, iterations,
+              whole, lines->level);
     lines_add(lines, "}");
 }
 
-void add_search(WideLoop *loop, GPtrArray *tests)
+void add_search(WideLoop *loop)
 {
     FastPath *path = loop->path;
     Lines *lines = &loop->lines;
@@ -79,19 +79,16 @@ void add_search(WideLoop *loop, GPtrArray *tests)
     // A short search cannot repay the set-up. Where no limit tells, it starts byte by byte.
     const char *limit = spell_iterations(path);
     Pace pace = loop_pace(path->plan, SEARCH_CHUNK);
-    GPtrArray *entry = arena_list(path->arena);
-    g_ptr_array_extend(entry, loop->macro_tests, NULL, NULL);
+    end_setup(loop);
     if (limit)
-        add_length_tests(path, entry, pace);
-    if (entry->len)
-        lines_add_tests(lines, "if (", entry, ") {");
-    if (!limit)
-        add_iterations(loop, pace.least, NULL);
+        add_length_test(path, loop->tests, pace);
+    else
+        add_iterations(loop, pace.least, NULL, "");
 
     bool is_even;
     int iterations = chunk_iterations(path, &is_even),
         most = is_even ? TESTED_ITERATIONS : iterations;
-    replace_accesses(path, loop->iteration, iterations, NULL);
+    replace_accesses(path, (Position){loop->iteration, iterations, NULL, NULL});
     lines_add(lines, "for (;;) {");
     if (limit)
         lines_add(lines, "int %s = clrw_min(%s, %d);\nif (!%s)\n%sbreak;", path->count, limit, most,
@@ -101,9 +98,11 @@ void add_search(WideLoop *loop, GPtrArray *tests)
     add_starts(loop);
     if (!is_even)
         lines_add(lines, "%s = %s;", path->count, spell_to_boundary(loop, path->count));
+    GPtrArray *tests = arena_list(path->arena);
+    add_value_tests(path, tests);
     if (tests->len)
-        lines_add_tests(lines, "if (!(", tests,
-                        arena_printf(path->arena, "))\n%sbreak;", lines->level));
+        lines_add(lines, "if (!(%s))\n%sbreak;", arena_join(path->arena, " && ", tests),
+                  lines->level);
     add_trace(loop);
     if (is_even)
         add_tiers(loop, iterations);

@@ -2,12 +2,13 @@
 // gain nothing. So it runs in a form that is cheaper than the compiler's own: where that finishes
 // with a loop of single iterations, this has straight code.
 #include "passes/analysis/estimates.h"
+
+#include "passes/loops/unroll_limit.h"
 #include "passes/loops/wide_loop.h"
 
-enum {
-    ITERATIONS_AT_ONCE = 4,
-    LIGHT_ITERATION = 200, // in nodes: beside more, one test does not show
-};
+#include <string.h>
+
+enum { LIGHT_ITERATION = 200 }; // in nodes: beside more, one test does not show
 
 static bool is_constant(const Linear *value)
 {
@@ -27,35 +28,30 @@ static bool pays(const WideLoop *loop, const Linear *gap)
     // Wider iterations hide the test, and lose when branches keep their loads from overlapping.
     return widest_stride(loop->path->plan) == 1 && !trace->uncounted &&
            trace->cost <= LIGHT_ITERATION && !is_constant(gap) &&
-           !loop_indexes_private_array(loop->node);
+           unroll_limit(loop->node, 4) == 4 && !loop_indexes_private_array(loop->node);
 }
 
-bool add_short(WideLoop *loop, Pace pace)
+void add_short(WideLoop *loop, Pace pace)
 {
     FastPath *path = loop->path;
-    Lines *lines = &loop->lines;
+
     const Trace *trace = path->plan->trace;
     const Linear *gap = limit_gap(path, trace->limits->pdata[0]);
     if (!gap || !gap_counts_iterations(trace) || !pays(loop, gap))
-        return false;
+        return;
     // Lengths that neither this nor the fast path takes would split a warp three ways. Where all
     // have one length, the test can be shorter.
     if (estimate_is_shared(linear_estimate(gap, 0)))
         pace.least_unaligned = pace.least;
     GPtrArray *tests = arena_list(path->arena);
-    g_ptr_array_extend(tests, loop->macro_tests, NULL, NULL);
     if (!add_shortness_tests(path, tests, pace))
-        return false;
-    lines_add_tests(lines, "if (", tests, ") {");
-    lines_add(lines, "#pragma unroll 1\nfor (; %s >= %d; %s -= %d) {", path->count,
-              ITERATIONS_AT_ONCE, path->count, ITERATIONS_AT_ONCE);
-    add_iterations(loop, ITERATIONS_AT_ONCE, NULL);
-    lines_add(lines, "}");
-    for (int iterations = ITERATIONS_AT_ONCE / 2; iterations > 0; iterations /= 2) {
-        lines_add(lines, "if (%s & %d) {", path->count, iterations);
-        add_iterations(loop, iterations, NULL);
-        lines_add(lines, "}");
-    }
+        return;
+    add_guarded(loop, "if (", tests, ") {");
+    const char *step = spell_step(loop);
+    add_body(loop,
+             arena_printf(path->arena, "CLRW_FEW(%s, (%s))", path->count,
+                          *step ? step + strlen(", ") : "(void)0"),
+             0, NULL);
     add_condition(loop);
-    return true;
+    lines_add(&loop->lines, "} else");
 }

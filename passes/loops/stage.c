@@ -8,6 +8,9 @@
 
 #include "passes/analysis/uniformity.h"
 #include "passes/edit/placement.h"
+#include "passes/front/references.h"
+#include "passes/loops/addresses.h"
+#include "passes/loops/cost.h"
 
 #include <inttypes.h>
 
@@ -61,10 +64,10 @@ static Stage *lay_out(WideLoop *loop, int bytes)
                      .pace = loop_pace(path->plan, bytes),
                      .windows = arena_list(path->arena),
                      .items = group_items(kernel)};
-    FOR_EACH (Window, window, path->windows) {
+    FOR_EACH (Window, window, path->wide) {
         const Stream *stream = window->stream;
         if (stream->space != SPACE_GLOBAL || !stream_is_dense(stream, stage->pace) ||
-            stream_is_shared(stream))
+            step_size(window, stage->pace) > WIDEST_STEP || stream_is_shared(stream))
             continue;
         g_ptr_array_add(stage->windows, window);
         stage->pitch = MAX(stage->pitch, window_pieces(window, stage->pace) | 1);
@@ -82,20 +85,9 @@ const char *preferred_stage(WideLoop *loop)
     return lay_out(loop, 128)->local_bytes <= PORTABLE_BUDGET ? STAGED "128" : STAGED "64";
 }
 
-static bool is_called(const Unit *unit, const Decl *kernel)
-{
-    FOR_EACH (Decl, function, unit->functions) {
-        FOR_EACH_NODE (node, function_body(function)) {
-            if (node->kind == NODE_CALL && node->decl == kernel)
-                return true;
-        }
-    }
-    return false;
-}
-
 static const char *kernel_obstacle(Pass *pass, Decl *kernel)
 {
-    if (!kernel->is_kernel || is_called(pass->unit, kernel))
+    if (!kernel->is_kernel || function_calls_to(kernel)->len)
         return "it is in a function that others call, which cannot declare local memory";
     const Node *body = function_body(kernel);
     if (!body->starts_in_text ||
@@ -125,6 +117,8 @@ static const char *stage_obstacle(WideLoop *loop, const Stage *stage, int budget
     const char *obstacle = kernel_obstacle(loop->path->pass, kernel);
     if (obstacle)
         return obstacle;
+    if (plan_has(loop->path->plan, STREAM_BATCHED))
+        return "it also has loads that are batched";
     if (!stage->windows->len)
         return "no stream goes up through a work-item's own global bytes without gaps";
     if (reach_agreement(loop->node).level != UNIFORM)
@@ -178,7 +172,7 @@ void keep_stage(WideLoop *loop)
 }
 
 // Leaves the count at 0 for a work-item that cannot take part.
-static void add_entry(WideLoop *loop, GPtrArray *tests)
+static void add_entry(WideLoop *loop)
 {
     FastPath *path = loop->path;
     Lines *lines = &loop->lines;
@@ -186,10 +180,10 @@ static void add_entry(WideLoop *loop, GPtrArray *tests)
     GPtrArray *all = arena_list(path->arena);
     pace.least = pace.least_unaligned = MAX(pace.least, pace.step);
     add_count_tests(path, all, pace);
-    g_ptr_array_extend(all, tests, NULL, NULL);
+    add_value_tests(path, all);
     lines_add(lines, "int %s;", path->count);
-    lines_add_tests(lines, "if (!(", all,
-                    arena_printf(path->arena, "))\n%s%s = 0;", lines->level, path->count));
+    lines_add(lines, "if (!(%s))\n%s%s = 0;", arena_join(path->arena, " && ", all), lines->level,
+              path->count);
     FOR_EACH (const Window, window, path->windows)
         lines_add(lines, "%s%s = %s ? %s : 0;", window_pointer_type(path, window), window->start,
                   path->count, spell_start(path, window));
@@ -203,7 +197,7 @@ static void add_round(WideLoop *loop, const Storage *storage)
     Lines *lines = &loop->lines;
     const Stage *stage = loop->stage;
     g_autoptr(GPtrArray) arguments = g_ptr_array_new();
-    FOR_EACH (const Window, window, path->windows)
+    FOR_EACH (const Window, window, path->wide)
         add_words(lines, window, step_size(window, stage->pace));
     FOR_EACH (const Window, window, stage->windows) {
         const char *here = arena_printf(path->arena, "%s_here", window->start);
@@ -218,16 +212,25 @@ static void add_round(WideLoop *loop, const Storage *storage)
     }
     lines_add(lines, "if (%s >= %d) {", path->count, stage->pace.step);
     add_trace(loop);
-    FOR_EACH (const Window, window, path->windows) {
+    add_cell_loads(path, lines);
+    FOR_EACH (const Window, window, path->wide) {
         if (window->loads && !g_ptr_array_find(stage->windows, window, NULL))
-            add_transfer(loop, window, load_function(window), stage->pace, NULL);
+            add_transfer(loop, window, false, stage->pace, NULL);
     }
-    add_whole_step(loop, stage->pace);
-    FOR_EACH (const Window, window, path->windows) {
+    add_step(loop, stage->pace, false);
+    FOR_EACH (const Window, window, path->wide) {
         if (window->stores && !g_ptr_array_find(stage->windows, window, NULL))
-            add_transfer(loop, window, "clrw_store", stage->pace, NULL);
+            add_transfer(loop, window, true, stage->pace, NULL);
     }
+    add_cell_stores(path, lines);
     add_advance(loop, arena_printf(path->arena, "%d", stage->pace.step));
+    FOR_EACH (const Window, window, path->windows) {
+        const Stream *source = window->stream->source;
+        if (source) // the next round loads it again
+            lines_add(lines, "%s += %" PRId64 ";", window->start,
+                      stream_distance(source, stage->pace.step));
+    }
+    lines_add(lines, "%s -= %d;", path->count, stage->pace.step);
     lines_add(lines, "}");
     FOR_EACH (const Window, window, stage->windows) {
         if (window->stores)
@@ -235,19 +238,19 @@ static void add_round(WideLoop *loop, const Storage *storage)
     }
 }
 
-void add_staged(WideLoop *loop, GPtrArray *tests)
+void add_staged(WideLoop *loop)
 {
     FastPath *path = loop->path;
     Lines *lines = &loop->lines;
     const Stage *stage = loop->stage;
     const Storage *storage = storage_for(loop);
-    replace_accesses(path, loop->iteration, stage->pace.granule, NULL);
+
     GPtrArray *group_tests = arena_list(path->arena);
-    g_ptr_array_extend(group_tests, loop->macro_tests, NULL, NULL);
+
     g_ptr_array_add(group_tests,
                     arena_printf(path->arena, "clrw_items() <= %" PRId64, stage->items));
-    lines_add_tests(lines, "if (", group_tests, ") {");
-    add_entry(loop, tests);
+    add_guarded(loop, "if (", group_tests, ") {");
+    add_entry(loop);
     const char *left = loop_fresh_name(loop, "left");
     lines_add(lines, "#pragma unroll 1\nfor (int %s = clrw_most(%s / %d, &%s); %s > 0; %s--) {",
               left, path->count, stage->pace.step, storage->rounds, left, left);

@@ -11,8 +11,8 @@
 const char *preferred_stage(WideLoop *loop);
 // Sets `loop->stage`, or says in a remark why it cannot.
 void plan_stage(WideLoop *loop, int bytes);
-// Runs the whole steps. `tests` are those of fast_path_value_tests().
-void add_staged(WideLoop *loop, GPtrArray *tests);
+// Runs the whole steps.
+void add_staged(WideLoop *loop);
 // Reserves its local memory, once the loop is certain to be rewritten.
 void keep_stage(WideLoop *loop);
 // Declares the local memory that the kernel's staged loops share, if it has any.

@@ -1,9 +1,9 @@
-// The fast path of a counted loop: it loads a step's bytes, runs its iterations, and stores.
+// The fast path of a counted loop: it loads a step's elements, runs its iterations, and stores.
 //
-// Aligned streams with a whole number of steps need no shifts and no tests of what is left. The
-// others take half the step, since their shifts would otherwise need so many registers that even
-// the short loops, which never come here, would lose occupancy. One text serves as both: a loop of
-// two rounds, which the compiler unrolls.
+// Aligned streams take whole steps, which need no shifts and no tests of what is left. The others,
+// and what is left, take half the step: shifts would otherwise need so many registers that even the
+// short loops, which never come here, would lose occupancy. One text serves as both of these tiers:
+// CLRW_TIERS is a loop of two rounds, which the compiler unrolls.
 #include "passes/loops/addresses.h"
 #include "passes/loops/wide_loop.h"
 
@@ -12,211 +12,218 @@
 // The bytes that a window covers in this many iterations.
 static int64_t window_size(const Window *window, int iterations)
 {
-    return window->stream->span + ABS(window->stream->stride) * (iterations - 1);
+    const Stream *stream = window->stream;
+    return stream->span + ABS(stream_distance(stream, iterations - stream->period));
 }
 
 int64_t step_size(const Window *window, Pace pace)
 {
-    return MAX(window_size(window, pace.step), ABS(window->stream->stride) * pace.step);
+    return MAX(window_size(window, pace.step), ABS(stream_distance(window->stream, pace.step)));
 }
 
-// `at` counts the step's iterations. `stop`, if given, tests it.
-static void add_granules(WideLoop *loop, Pace pace, const char *at, const char *stop)
+// constant + the bytes that a wide stream moves in `iterations`
+static const char *spell_distance(const WideLoop *loop, const Stream *stream, int64_t constant,
+                                  const char *iterations)
+{
+    Arena *arena = loop->path->arena;
+    if (stream->period > 1)
+        iterations = arena_printf(arena, "(%s / %d)", iterations, stream->period);
+    return spell_scaled(arena, constant, stream->stride, iterations);
+}
+
+// Narrow elements would take a register each, so only a granule of them is unpacked at a time.
+static int unpacked_iterations(const FastPath *path, Pace pace)
+{
+    FOR_EACH (const Window, window, path->wide) {
+        if (pace.granule > 1 || (window->stores && window->stream->align < 4))
+            return pace.granule;
+    }
+    return pace.step;
+}
+
+static void add_transfers(WideLoop *loop, Pace pace, int iterations, bool stores)
+{
+    FOR_EACH (const Window, window, loop->path->wide) {
+        const Stream *stream = window->stream;
+        int64_t size = window_size(window, iterations);
+        const char *place =
+            iterations == pace.step
+                ? "0"
+                : spell_distance(loop, stream, MAX(-stream->stride, 0) * (pace.step - iterations),
+                                 loop->at);
+        if (stores && window->stores)
+            add_pack(&loop->lines, window, size, place);
+        else if (!stores && window->loads)
+            add_unpack(&loop->lines, window, size, place);
+        else if (!stores)
+            add_elements(&loop->lines, window, size);
+    }
+}
+
+void add_step(WideLoop *loop, Pace pace, bool may_stop)
 {
     FastPath *path = loop->path;
     Lines *lines = &loop->lines;
-    lines_add(lines, "#pragma unroll\nfor (int %s = 0; %s < %d; %s += %d) {", at, at, pace.step, at,
-              pace.granule);
-    if (stop)
-        lines_add(lines, "if (%s)\n%sbreak;", stop, lines->level);
-    add_seam(loop, at, pace.granule, pace.step);
-    g_autoptr(GPtrArray) places = g_ptr_array_new();
-    FOR_EACH (const Window, window, path->windows) {
-        int64_t stride = window->stream->stride, size = window_size(window, pace.granule);
-        const char *place =
-            spell_scaled(path->arena, MAX(-stride, 0) * (pace.step - pace.granule), stride, at);
-        g_ptr_array_add(places, (void *)place);
-        lines_add(lines, "%s %s[%" PRId64 "];", window->type, window->bytes, size);
-        if (window->loads)
-            lines_add(lines, "clrw_unpack(%s, %" PRId64 ", %s, %s);", window->bytes, size,
-                      window->words, place);
+    int iterations = unpacked_iterations(path, pace);
+    bool is_whole = iterations == pace.step;
+    const char *index = is_whole ? loop->iteration : loop->at;
+    const char *stop =
+        may_stop ? arena_printf(path->arena, "CLRW_ENDS(%s, %s)", index, path->count) : NULL;
+    Position position = {
+        loop->iteration, iterations,
+        is_whole ? index : arena_printf(path->arena, "%s + %s", loop->at, loop->iteration), NULL};
+    replace_accesses(path, position);
+    if (!is_whole) {
+        lines_add(lines, "CLRW_UNROLLED for (int %s = 0; %s < %d; %s += %d) {", index, index,
+                  pace.step, index, iterations);
+        if (stop)
+            lines_add(lines, "if (%s) break;", stop);
+        add_seam(loop, index, iterations, pace.step);
     }
-    add_iterations(loop, pace.granule, NULL);
-    FOR_EACH (const Window, window, path->windows) {
-        if (window->stores)
-            lines_add(lines, "clrw_pack(%s, %s, %s, %" PRId64 ");", window->words,
-                      (const char *)places->pdata[window_index], window->bytes,
-                      window_size(window, pace.granule));
-    }
-    lines_add(lines, "}");
+    add_transfers(loop, pace, iterations, false);
+    add_iterations(loop, iterations, is_whole ? stop : NULL, spell_carries(path, position));
+    add_transfers(loop, pace, iterations, true);
+    if (!is_whole)
+        lines_add(lines, "}");
 }
 
-void add_whole_step(WideLoop *loop, Pace pace)
-{
-    add_granules(loop, pace, loop_fresh_name(loop, "at"), NULL);
-}
-
-static const char *spell_transfer(WideLoop *loop, const Window *window, const char *function,
-                                  Pace pace, const char *behind)
+void add_transfer(WideLoop *loop, const Window *window, bool stores, Pace pace, const char *behind)
 {
     FastPath *path = loop->path;
-    int64_t stride = window->stream->stride, span = window->stream->span;
+    const Stream *stream = window->stream;
+    int64_t stride = stream->stride, span = stream->span;
     const char *from = spell_scaled(path->arena, 0, behind ? -1 : 0, behind);
-    const char *to = spell_scaled(path->arena, span - stride, stride, path->count);
+    const char *to = spell_distance(loop, stream, span - stride, path->count);
     if (stride < 0) {
-        from = spell_scaled(path->arena, -stride, stride, path->count);
+        from = spell_distance(loop, stream, -stride, path->count);
         to = spell_scaled(path->arena, span, behind != NULL, behind);
     }
-    return arena_printf(path->arena, "%s(%s, %" PRId64 ", %s, %" PRId64 ", %s, %s);", function,
-                        window->words, step_size(window, pace), window->start,
-                        MIN(stride, 0) * (pace.step - 1), from, to);
-}
-
-void add_transfer(WideLoop *loop, const Window *window, const char *function, Pace pace,
-                  const char *behind)
-{
-    lines_add(&loop->lines, "%s", spell_transfer(loop, window, function, pace, behind));
+    lines_add(&loop->lines, "clrw_%s%s(%s, %" PRId64 ", %" PRId64 ", %s, %" PRId64 ", %s, %s);",
+              stores ? "store" : "load_", stores ? "" : window_space(window), window->words,
+              step_size(window, pace), stream->align, window->start,
+              MIN(stride, 0) * (pace.step - 1), from, to);
 }
 
 typedef struct {
     Pace whole, general;
-    const char *is_whole; // the variable that tells them apart, or NULL if there is only `general`
+    bool has_whole;
+    const char *is_aligned; // if nothing is shifted: the test for loading 16 bytes at a time
 } Tiers;
-
-static const char *space_name(const Window *window)
-{
-    return window->stream->space == SPACE_GLOBAL ? "global" : "constant";
-}
 
 // Steps of 16 bytes are for loops that have no registers to spare.
 static bool keeps_piece(const Tiers *tiers, const Window *window)
 {
-    return window->loads && stream_is_dense(window->stream, tiers->general) &&
+    return window->loads && !tiers->is_aligned && stream_is_dense(window->stream, tiers->general) &&
            step_size(window, tiers->general) > 16;
 }
 
-// `whole` and `general` are statements.
-static void add_either(WideLoop *loop, const Tiers *tiers, const char *whole, const char *general)
+// The arguments that the helpers' macros take for a stream that goes up without gaps.
+static const char *spell_dense(WideLoop *loop, const Tiers *tiers, const Window *window)
+{
+    return arena_printf(loop->path->arena, "%s, %" PRId64 ", %" PRId64 ", %" PRId64 ", %s",
+                        window->name, step_size(window, tiers->whole),
+                        step_size(window, tiers->general), window->stream->align,
+                        spell_distance(loop, window->stream, 0, loop->path->count));
+}
+
+static void add_move(WideLoop *loop, const Tiers *tiers, const Window *window, bool stores)
 {
     Lines *lines = &loop->lines;
-    if (tiers->is_whole)
-        lines_add(lines, "if (%s)\n%s%s\nelse\n%s%s", tiers->is_whole, lines->level, whole,
-                  lines->level, general);
-    else
-        lines_add(lines, "%s", general);
-}
-
-static void add_first_piece(WideLoop *loop, const Tiers *tiers, const Window *window)
-{
-    Lines *lines = &loop->lines;
-    int64_t stride = window->stream->stride;
-    const char *size = least_count(tiers->general) * stride >= 16
-                           ? "16"
-                           : spell_scaled(loop->path->arena, 0, stride, loop->path->count);
-    lines_add(lines, "uint %s[4];", window->kept);
-    if (tiers->is_whole)
-        lines_add(lines, "if (!%s)", tiers->is_whole);
-    lines_add(lines, "%sclrw_load_first_%s(%s, %s, %s);", tiers->is_whole ? lines->level : "",
-              space_name(window), window->kept, window->start, size);
-}
-
-static void add_load(WideLoop *loop, const Tiers *tiers, const Window *window, const char *behind)
-{
-    FastPath *path = loop->path;
-    const char *general =
-        keeps_piece(tiers, window)
-            ? arena_printf(path->arena, "clrw_load_next_%s(%s, %" PRId64 ", %s, %s, %s);",
-                           space_name(window), window->words, step_size(window, tiers->general),
-                           window->start, window->kept,
-                           spell_scaled(path->arena, 0, window->stream->stride, path->count))
-            : spell_transfer(loop, window, load_function(window), tiers->general, behind);
-    add_either(loop, tiers,
-               arena_printf(path->arena, "clrw_load_whole_%s(%s, %" PRId64 ", %s);",
-                            space_name(window), window->words, step_size(window, tiers->whole),
-                            window->start),
-               general);
-}
-
-static void add_store(WideLoop *loop, const Tiers *tiers, const Window *window)
-{
-    add_either(loop, tiers,
-               arena_printf(loop->path->arena, "clrw_store_whole(%s, %" PRId64 ", %s);",
-                            window->words, step_size(window, tiers->whole), window->start),
-               spell_transfer(loop, window, "clrw_store", tiers->general, NULL));
+    const char *space = window_space(window), *count = loop->path->count;
+    if (window->stream->kind == STREAM_BATCHED) {
+        if (stores)
+            lines_add(lines, "CLRW_STORE_EACH(%s, %s, %s);", window->name, window->type, count);
+        else if (window->loads)
+            lines_add(lines, "CLRW_LOAD_EACH_%s(%s, %s, %d, %s);", space, window->name,
+                      window->type, tiers->whole.step, count);
+        else
+            lines_add(lines, "%s %s[%d];", window->type, window->name, tiers->whole.step);
+    } else if (window->stream->kind != STREAM_WIDE) {
+        return;
+    } else if (tiers->is_aligned) {
+        lines_add(lines, "CLRW_LOAD_IF_%s(%s, %s);", space, tiers->is_aligned,
+                  spell_dense(loop, tiers, window));
+    } else if (stores && tiers->has_whole) {
+        lines_add(lines, "CLRW_STORE(%s);", spell_dense(loop, tiers, window));
+    } else if (stores) {
+        add_transfer(loop, window, true, tiers->general, NULL);
+    } else if (keeps_piece(tiers, window) || (window->loads && tiers->has_whole)) {
+        lines_add(lines, "CLRW_LOAD%s_%s(%s);", keeps_piece(tiers, window) ? "_NEXT" : "", space,
+                  spell_dense(loop, tiers, window));
+    } else {
+        add_words(lines, window, step_size(window, tiers->whole));
+        if (window->loads)
+            add_transfer(loop, window, false, tiers->general, "CLRW_BEHIND");
+    }
 }
 
 static void add_steps(WideLoop *loop, const Tiers *tiers)
 {
     FastPath *path = loop->path;
     Lines *lines = &loop->lines;
-    const char *behind = loop_fresh_name(loop, "behind"), *at = loop_fresh_name(loop, "at");
-    const char *step = arena_printf(path->arena, "%d", tiers->general.step);
-    const char *stop = arena_printf(path->arena, "%s == %s", at, path->count);
-    if (tiers->is_whole) {
-        stop =
-            arena_printf(path->arena, "!%s && (%s == %s || %s)", tiers->is_whole, at, step, stop);
-        step =
-            arena_printf(path->arena, "(%s ? %d : %s)", tiers->is_whole, tiers->whole.step, step);
-    }
-    bool looks_behind = false;
-    FOR_EACH (const Window, window, path->windows) {
+    FOR_EACH (const Window, window, path->wide) {
+        const Stream *stream = window->stream;
         if (keeps_piece(tiers, window))
-            add_first_piece(loop, tiers, window);
-        else
-            looks_behind |= window->loads;
+            lines_add(lines, "CLRW_LOAD_FIRST_%s(%s, %" PRId64 ", %s);", window_space(window),
+                      window->name, stream->align,
+                      stream_distance(stream, least_count(tiers->general)) >= 16
+                          ? "16"
+                          : spell_distance(loop, stream, 0, path->count));
     }
-    if (looks_behind)
-        lines_add(lines, "#pragma unroll 1\nfor (int %s = 0; %s > 0; %s = 16) {", behind,
-                  path->count, behind);
-    else
-        lines_add(lines, "#pragma unroll 1\nwhile (%s > 0) {", path->count);
-    FOR_EACH (const Window, window, path->windows) {
-        add_words(lines, window, step_size(window, tiers->whole));
-        if (window->loads)
-            add_load(loop, tiers, window, behind);
+    lines_add(lines, "CLRW_STEPS(%s) {", path->count);
+    FOR_EACH (const Window, window, path->windows)
+        add_move(loop, tiers, window, false);
+    FOR_EACH (const Window, window, path->wide) {
+        const Stream *stream = window->stream;
+        if (window->loads && stream->align > 1 && stream->space == SPACE_GLOBAL && tiers->has_whole)
+            lines_add(lines, "clrw_fetch_ahead(%s, %s);", window->start,
+                      spell_distance(loop, stream, 0, path->count));
     }
-    add_granules(loop, tiers->whole, at, stop);
+    add_step(loop, tiers->whole, true);
     FOR_EACH (const Window, window, path->windows) {
         if (window->stores)
-            add_store(loop, tiers, window);
+            add_move(loop, tiers, window, true);
     }
-    add_advance(loop, step);
+    add_advance(loop, "CLRW_STEP");
     lines_add(lines, "}");
 }
 
 static void add_tiers(WideLoop *loop, Pace pace)
 {
     FastPath *path = loop->path;
-    if (!plan_is_dense(path->plan, pace)) {
-        add_steps(loop, &(Tiers){pace, pace, NULL});
-        return;
+    bool is_dense = plan_is_dense(path->plan, pace);
+    Tiers tiers = {pace, is_dense ? unaligned_pace(path->plan, pace) : pace, is_dense, NULL};
+    // A length that keeps every row aligned sends all work-items the same way.
+    const char *is_whole = !is_dense ? "false"
+                           : !path->wide->len
+                               ? "true"
+                               : arena_printf(path->arena, "%s %% %d == 0 && %s", path->count,
+                                              pace.aligned, spell_aligned(loop, path->wide));
+    if (path->wide->len && !plan_shifts(path->plan, pace)) {
+        tiers.is_aligned = loop_fresh_name(loop, "aligned");
+        lines_add(&loop->lines, "const bool %s = %s;", tiers.is_aligned, is_whole);
+        is_whole = "true";
     }
-    const char *whole = loop_fresh_name(loop, "whole");
-    lines_add(&loop->lines, "#pragma unroll\nfor (int %s = 1; %s >= 0; %s--) {", whole, whole,
-              whole);
-    lines_add(&loop->lines, "if (%s ? !(%s %% %d == 0 && %s) : !%s)\n%scontinue;", whole,
-              path->count, pace.step, spell_aligned(loop, path->windows), path->count,
-              loop->lines.level);
-    add_steps(loop, &(Tiers){pace, unaligned_pace(path->plan, pace), whole});
+    lines_add(&loop->lines, "CLRW_TIERS(%s, %d, %d, %s) {", path->count, pace.step,
+              tiers.general.step, is_whole);
+    add_steps(loop, &tiers);
     lines_add(&loop->lines, "}");
 }
 
-void add_counted(WideLoop *loop, GPtrArray *tests)
+void add_counted(WideLoop *loop)
 {
     FastPath *path = loop->path;
     Pace pace = loop_pace(path->plan, loop->step_bytes);
     lines_add(&loop->lines, "int %s;", path->count);
-    bool has_short = !loop->stage && add_short(loop, pace);
     if (!loop->stage)
-        replace_accesses(path, loop->iteration, pace.granule, NULL);
-    // Short loops leave by the first test, so it is the cheapest. Macros come before it: under
-    // others, even the count might not be safe to compute.
-    GPtrArray *all = arena_list(path->arena);
-    g_ptr_array_extend(all, loop->macro_tests, NULL, NULL);
-    add_count_tests(path, all, pace);
-    g_ptr_array_extend(all, tests, NULL, NULL);
-    lines_add_tests(&loop->lines, has_short ? "} else if (" : "if (", all, ") {");
+        add_short(loop, pace);
+    end_setup(loop);
+    // Short loops leave by the first test, so it is the cheapest.
+    add_count_tests(path, loop->tests, pace);
+    add_value_tests(path, loop->tests);
     add_trace(loop);
     add_starts(loop);
+    add_cell_loads(path, &loop->lines);
     add_tiers(loop, pace);
+    add_cell_stores(path, &loop->lines);
 }

@@ -1,111 +1,56 @@
-// Groups byte accesses into streams, which touch no byte that the region itself might not.
-#include "passes/loops/getters.h"
-#include "passes/loops/plan.h"
+// Groups accesses into wide streams, which touch no byte that the region itself might not.
+
+#include "passes/loops/extents.h"
 
 // How far beyond one stride a loop's window may reach, and how far apart its parts may lie.
 enum { WIDEST_WINDOW = 64, WIDEST_GAP = 16, OFFSET_LIMIT = 4096, PADDED_STRIDE_LIMIT = 8 };
+
+static const char irregular[] = "its addresses do not move by a constant number of bytes";
 
 // Accesses whose addresses differ by constants and inner counters.
 typedef struct {
     const Linear *terms;
     int64_t stride;
+    int period;
     bool stores;
     GPtrArray *accesses;
     GArray *offsets; // of int64_t: the bytes that are certain, on the first iteration
 } Family;
 
-Extent linear_extent(const AccessPlan *plan, const Linear *value)
-{
-    Extent extent = {.width = value->high - value->low + 1};
-    const Linear *low =
-        linear_offset(plan->arena, linear_bare(plan->arena, value), 0, value->low - value->high);
-    for (int i = 0; i < value->count; i++) {
-        Term term = value->terms[i];
-        if (term.atom->kind > ATOM_COUNTER)
-            low = NULL;
-        if (term.atom->kind != ATOM_COUNTER)
-            continue;
-        low = linear_add(plan->arena, low, linear_atom(plan->arena, term.atom), -term.scale);
-        if (plan->trace->counter && term.atom->node == plan->trace->counter->node) {
-            *(term.scale > 0 ? &extent.rise : &extent.fall) += ABS(term.scale);
-        } else {
-            int64_t reach = term.scale * term.atom->high;
-            low = linear_offset(plan->arena, low, MIN(reach, 0), MIN(reach, 0));
-            extent.width += ABS(reach);
-        }
-    }
-    extent.low = low;
-    return extent;
-}
-
-const Atom *address_root(const Linear *address)
-{
-    const Atom *root = NULL;
-    for (int i = 0; address && i < address->count; i++) {
-        if (address->terms[i].atom->type->kind != TYPE_POINTER)
-            continue;
-        if (root || address->terms[i].scale != 1)
-            return NULL;
-        root = address->terms[i].atom;
-    }
-    return root;
-}
-
-bool access_is_byte(const Access *access)
-{
-    return type_is_byte(access->type) &&
-           (access->type->space == SPACE_GLOBAL || access->type->space == SPACE_CONSTANT) &&
-           (!access->in_helper || getter_value(access->site));
-}
-
-bool stream_has(const Stream *stream, const Access *access)
-{
-    return g_ptr_array_find(stream->members, access, NULL);
-}
-
-static void decline(AccessPlan *plan, const Node *culprit, const char *reason)
-{
-    plan->reason = reason;
-    plan->culprit = culprit;
-}
-
-void plan_drop(AccessPlan *plan, Stream *stream, const Node *culprit, const char *reason)
-{
-    decline(plan, culprit, reason);
-    if (stream->partner)
-        stream->partner->partner = NULL;
-    g_ptr_array_remove(plan->streams, stream);
-}
-
 static bool is_inner_counter(const AccessPlan *plan, const Atom *atom)
 {
-    return g_hash_table_contains(plan->trace->counts, atom);
+    return g_hash_table_contains(plan->trace->counts, atom_counter(atom));
 }
 
-// Whether each iteration's address is one known byte.
+// The term that the loop's own counter moves; its atom is NULL if there is none.
+static Term moving_term(const AccessPlan *plan, const Linear *address)
+{
+    for (int i = 0; plan->trace->counter && i < address->count; i++)
+        if (atom_counter(address->terms[i].atom) == plan->trace->counter)
+            return address->terms[i];
+    return (Term){0};
+}
+
+// Whether each iteration's address is one known byte, a constant distance from the last.
 static bool is_regular(const AccessPlan *plan, const Access *access)
 {
     const Linear *address = access->address;
     for (int i = 0; address && i < address->count; i++) {
-        const Atom *atom = address->terms[i].atom;
-        if (atom->kind == ATOM_COUNTER && atom != plan->trace->counter &&
-            !is_inner_counter(plan, atom))
+        const Atom *atom = address->terms[i].atom, *counter = atom_counter(atom);
+        if (counter && counter != plan->trace->counter && !is_inner_counter(plan, atom))
             return false;
+        if (counter && counter != atom && access->writes)
+            return false;
+        for (int j = 0; counter && j < i; j++)
+            if (atom_counter(address->terms[j].atom) == counter)
+                return false;
     }
     // A table of the program's own is best left to the compiler, which can see into it.
     const Atom *root = address_root(address);
-    return linear_is_exact(address) && root && root->kind != ATOM_ADDRESS &&
-           linear_extent(plan, address).low && linear_extent(plan, address).width <= OFFSET_LIMIT;
-}
-
-// There, a loop's variables may belong to either iteration, so they cannot index a private copy.
-static bool is_between_iterations(const AccessPlan *plan, const Access *access)
-{
-    for (const Node *part = access->site; part->parent; part = part->parent)
-        if (g_hash_table_contains(plan->trace->loops, part->parent) &&
-            part->position == (part->parent->kind == NODE_DO ? LOOP_CONDITION : LOOP_STEP))
-            return true;
-    return false;
+    if (!linear_is_exact(address) || !root || root->kind == ATOM_ADDRESS)
+        return false;
+    Extent extent = linear_extent(plan, address);
+    return extent.low && !extent.pitch && extent.width <= OFFSET_LIMIT;
 }
 
 static void add_offsets(const AccessPlan *plan, GArray *offsets, const Access *access, int term,
@@ -118,26 +63,28 @@ static void add_offsets(const AccessPlan *plan, GArray *offsets, const Access *a
         return;
     }
     const Atom *atom = address->terms[term].atom;
-    for (int64_t iteration = 0; iteration <= (is_inner_counter(plan, atom) ? atom->high : 0);
-         iteration++)
-        add_offsets(plan, offsets, access, term + 1,
-                    offset + iteration * address->terms[term].scale);
+    for (int64_t value = 0; value <= (is_inner_counter(plan, atom) ? atom->high : 0); value++)
+        add_offsets(plan, offsets, access, term + 1, offset + value * address->terms[term].scale);
 }
 
 static void add_to_family(const AccessPlan *plan, GPtrArray *families, const Access *access,
                           bool stores)
 {
     const Linear *low = linear_extent(plan, access->address).low;
-    int64_t stride = linear_scale_of(access->address, plan->trace->counter);
+    Term moving = moving_term(plan, access->address);
+    int period = moving.atom && moving.atom->divisor ? (int)moving.atom->divisor : 1;
     Family *family = NULL;
     FOR_EACH (Family, known, families) {
-        if (known->stores == stores && known->stride == stride &&
+        if (known->stores == stores && known->stride == moving.scale && known->period == period &&
             linear_same_terms(known->terms, low))
             family = known;
     }
     if (!family) {
         family = ARENA_NEW(plan->arena, Family);
-        *family = (Family){linear_offset(plan->arena, low, -low->low, -low->low), stride, stores,
+        *family = (Family){linear_offset(plan->arena, low, -low->low, -low->low),
+                           moving.scale,
+                           period,
+                           stores,
                            arena_list(plan->arena),
                            arena_own(plan->arena, g_array_new(FALSE, FALSE, sizeof(int64_t)),
                                      (GDestroyNotify)g_array_unref)};
@@ -148,14 +95,44 @@ static void add_to_family(const AccessPlan *plan, GPtrArray *families, const Acc
         add_offsets(plan, family->offsets, access, 0, access->address->low);
 }
 
+// Whether, from `begin`, the access always lies at a multiple of `unit`.
+static bool lies_on_grid(const Access *access, int64_t begin, int64_t unit)
+{
+    const Linear *address = access->address;
+    for (int i = 0; i < address->count; i++)
+        if (atom_counter(address->terms[i].atom) && address->terms[i].scale % unit)
+            return false;
+    return (address->low - begin) % unit == 0;
+}
+
+// Fails if the members could not all be aligned within a private copy.
+static bool find_element(Stream *stream)
+{
+    stream->element = stream_first(stream)->type;
+    stream->align = 1;
+    FOR_EACH (const Access, member, stream->members) {
+        const Type *type = member->type;
+        if (!lies_on_grid(member, stream->base->low, type->align) || stream->span % type->align)
+            return false;
+        stream->align = MAX(stream->align, member->is_certain ? type->align : 1);
+        if (stream->element && (!types_match(stream->element, type) || stream->span % type->size ||
+                                !lies_on_grid(member, stream->base->low, type->size)))
+            stream->element = NULL;
+    }
+    return true;
+}
+
 static void add_stream(AccessPlan *plan, const Family *family, int64_t begin, int64_t end)
 {
     Stream *stream = ARENA_NEW(plan->arena, Stream);
     const Access *first = family->accesses->pdata[0];
-    *stream = (Stream){.base = linear_offset(plan->arena, family->terms, begin, begin),
+    *stream = (Stream){.kind = STREAM_WIDE,
+                       .base = linear_offset(plan->arena, family->terms, begin, begin),
                        .root = address_root(family->terms),
                        .space = first->type->space,
+                       .pitch = linear_constant(plan->arena, family->stride),
                        .stride = family->stride,
+                       .period = family->period,
                        .span = end - begin,
                        .stores = family->stores,
                        .members = arena_list(plan->arena)};
@@ -174,9 +151,9 @@ static void add_stream(AccessPlan *plan, const Family *family, int64_t begin, in
     }
     if (stream->span > LONGEST_RUN) {
         plan->is_too_long = true;
-        decline(plan, first->node, "the run is too long to hold in registers");
+        plan_decline(plan, first->node, "the run is too long to hold in registers");
     } else if (stream->base && covered &&
-               (plan->shape != SHAPE_RUN || 2 * covered >= stream->span)) {
+               (plan->shape != SHAPE_RUN || 2 * covered >= stream->span) && find_element(stream)) {
         g_ptr_array_add(plan->streams, stream);
     }
 }
@@ -200,7 +177,11 @@ static int64_t stretch_end(const GArray *offsets, guint *index)
 // stretches, since later iterations of the lower one read what lies between.
 static bool add_unbroken_streams(AccessPlan *plan, const Family *family)
 {
-    int64_t least = plan->shape == SHAPE_RUN ? SHORTEST_RUN : ABS(family->stride);
+    // Wider elements are few enough already, and gain only where they fill a cache sector.
+    int64_t shortest = ((const Access *)family->accesses->pdata[0])->type->align < 4
+                           ? SHORTEST_RUN
+                           : 2 * WIDEST_ACCESS;
+    int64_t least = plan->shape == SHAPE_RUN ? shortest : ABS(family->stride);
     int64_t begin = 0, end = 0;
     bool found = false;
     for (guint i = 0; i < family->offsets->len;) {
@@ -245,6 +226,8 @@ static const char *add_loop_streams(AccessPlan *plan, const Family *family)
         "it may read the program's own array or string, which has no padding";
     const GArray *offsets = family->offsets;
     int64_t stride = ABS(family->stride);
+    if (family->period > 1 && (family->stride < 0 || plan->shape == SHAPE_SEARCH))
+        return irregular;
     if (stride > LONGEST_STRIDE)
         return "its iterations are too many bytes apart";
     if (!offsets->len && plan->shape == SHAPE_SEARCH && !family->stores)
@@ -268,6 +251,8 @@ static const char *add_loop_streams(AccessPlan *plan, const Family *family)
             end = g_array_index(offsets, int64_t, offsets->len - 1) + 1;
     if (family->stores)
         return "its stores leave gaps, whose bytes may be another work-item's";
+    if (!type_is_byte(((const Access *)family->accesses->pdata[0])->type))
+        return "its reads leave gaps, whose bytes may be another work-item's";
     if (stride > PADDED_STRIDE_LIMIT * (int64_t)offsets->len || end - begin > stride + WIDEST_GAP)
         return "it reads too few of the bytes that it passes";
     if (lacks_padding(family))
@@ -279,57 +264,30 @@ static const char *add_loop_streams(AccessPlan *plan, const Family *family)
     return NULL;
 }
 
-static void find_partners(const AccessPlan *plan)
+void plan_wide_streams(AccessPlan *plan, bool loads, bool stores)
 {
-    FOR_EACH (Stream, load, plan->streams) {
-        FOR_EACH (Stream, store, plan->streams) {
-            if (!load->stores && store->stores && linear_equal(load->base, store->base) &&
-                load->stride == store->stride && load->span == store->span) {
-                load->partner = store;
-                store->partner = load;
-            }
-        }
-    }
-}
-
-AccessPlan *plan_streams(Arena *arena, const Trace *trace, Shape shape, bool is_padded, bool loads,
-                         bool stores)
-{
-    AccessPlan *plan = ARENA_NEW(arena, AccessPlan);
-    *plan = (AccessPlan){.arena = arena,
-                         .trace = trace,
-                         .shape = shape,
-                         .is_padded = is_padded,
-                         .streams = arena_list(arena)};
     g_autoptr(GPtrArray) families = g_ptr_array_new();
-    FOR_EACH (const Access, access, trace->accesses) {
-        if (!access_is_byte(access))
+    FOR_EACH (const Access, access, plan->trace->accesses) {
+        bool is_movable = access_can_move(plan, access);
+        if (is_movable && !is_regular(plan, access) && plan->shape != SHAPE_RUN)
+            plan_decline(plan, access->node, irregular);
+        if (!is_movable || !is_regular(plan, access) || access->type->align >= WIDEST_ACCESS)
             continue;
-        if (!is_regular(plan, access)) {
-            if (shape != SHAPE_RUN)
-                decline(plan, access->node,
-                        "its addresses do not move by a constant number of bytes");
-            continue;
-        }
-        if (is_between_iterations(plan, access)) {
-            decline(plan, access->node, "this access is in the loop's header, after the body");
-            continue;
-        }
-        if (access->reads && loads)
+        if (access->reads && loads && !plan_stream_of(plan, access, false))
             add_to_family(plan, families, access, false);
-        if (access->writes && stores)
+        if (access->writes && stores && !plan_stream_of(plan, access, true))
             add_to_family(plan, families, access, true);
     }
     FOR_EACH (Family, family, families) {
         g_array_sort(family->offsets, compare_offsets);
         const char *reason = NULL;
-        if (shape == SHAPE_RUN)
+        g_ptr_array_add(plan->families, family->accesses);
+        if (plan->shape == SHAPE_RUN)
             add_unbroken_streams(plan, family);
         else if (family->stride)
             reason = add_loop_streams(plan, family);
         if (reason)
-            decline(plan, ((const Access *)family->accesses->pdata[0])->node, reason);
+            plan_decline(plan, ((const Access *)family->accesses->pdata[0])->node, reason);
     }
-    find_partners(plan);
-    return plan;
+    plan_pair_streams(plan);
 }

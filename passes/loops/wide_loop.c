@@ -1,15 +1,29 @@
 #include "passes/loops/wide_loop.h"
 
 #include "passes/analysis/effects.h"
+#include "passes/loops/addresses.h"
 #include "passes/loops/unroll_limit.h"
 
 #include <inttypes.h>
 
-enum { LONGEST_SEAM_PERIOD = 8 }; // in iterations: seams cost nothing, and many long chains add up
+// In iterations: seams cost nothing, and many long chains add up.
+enum { LONGEST_SEAM_PERIOD = 8 };
 
 const char *loop_fresh_name(const WideLoop *loop, const char *stem)
 {
     return edits_fresh_name(loop->path->pass->edits, stem);
+}
+
+void end_setup(WideLoop *loop)
+{
+    loop->setup = lines_text(&loop->lines);
+    loop->lines = lines_new(loop->node);
+}
+
+void add_guarded(WideLoop *loop, const char *open, const GPtrArray *tests, const char *close)
+{
+    Guard guard = {.tests = loop->macro_tests, .run_tests = (GPtrArray *)tests};
+    lines_add(&loop->lines, "%s%s%s", open, guard_test(loop->path->arena, guard), close);
 }
 
 void add_trace(WideLoop *loop)
@@ -50,49 +64,69 @@ void add_seam(WideLoop *loop, const char *index, int unit, int iterations)
         period *= 2;
     const char *where =
         arena_printf(loop->path->arena, "%s %% %d == %d && ", index, period, period - unit);
-    lines_add(&loop->lines, "if (%sclrw_zero())\n%scontinue;", period > unit ? where : "",
-              loop->lines.level);
+    lines_add(&loop->lines, "if (%sclrw_zero()) continue;", period > unit ? where : "");
 }
 
-void add_iterations(WideLoop *loop, int iterations, const char *stop)
+const char *spell_step(WideLoop *loop)
 {
-    FastPath *path = loop->path;
-    Lines *lines = &loop->lines;
-    const Node *node = loop->node, *body = node->kids[LOOP_BODY];
+    const Node *node = loop->node;
     const Node *step = node->kids[node->kind == NODE_DO ? LOOP_CONDITION : LOOP_STEP];
-    const char *also = "";
-    if (step && !node_is_pure(step))
-        also = arena_printf(path->arena, node->kind == NODE_DO ? ", (void)(%s)" : ", %s",
-                            spell(&path->speller, step));
-    lines_add(lines, "#pragma unroll\nfor (int %s = 0; %s < %d; %s++%s) {", loop->iteration,
-              loop->iteration, iterations, loop->iteration, also);
+    if (!step || node_is_pure(step))
+        return "";
+    return arena_printf(loop->path->arena, node->kind == NODE_DO ? ", (void)(%s)" : ", %s",
+                        spell(&loop->path->speller, step));
+}
+
+void add_body(WideLoop *loop, const char *header, int iterations, const char *stop)
+{
+    Lines *lines = &loop->lines, outer = *lines;
+    const Node *body = loop->node->kids[LOOP_BODY];
+    *lines = lines_new(loop->node);
     if (stop)
-        lines_add(lines, "if (%s)\n%sbreak;", stop, lines->level);
-    add_seam(loop, loop->iteration, 1, iterations);
-    if (node->kind != NODE_DO)
+        lines_add(lines, "if (%s) break;", stop);
+    if (iterations)
+        add_seam(loop, loop->iteration, 1, iterations);
+    if (loop->node->kind != NODE_DO)
         add_condition(loop);
-    lines_add_code(lines, 0, spell_contents(&path->speller, body));
-    lines_add(lines, "}");
+    bool is_bare = !lines->lines->len && body->kind == NODE_EXPRESSION && body->starts_in_text;
+    lines_add_code(lines, 0, spell_contents(&loop->path->speller, body));
+    const char *contents = lines_text(lines);
+    *lines = outer;
+    lines_add(lines, "%s%s", header, is_bare ? "" : " {");
+    lines_add_code(lines, is_bare, contents);
+    if (!is_bare)
+        lines_add(lines, "}");
+}
+
+void add_iterations(WideLoop *loop, int iterations, const char *stop, const char *carries)
+{
+    const char *i = loop->iteration;
+    add_body(loop,
+             arena_printf(loop->path->arena, "CLRW_UNROLLED for (int %s = 0; %s < %d; %s%s++%s)", i,
+                          i, iterations, carries, i, spell_step(loop)),
+             iterations, stop);
 }
 
 void add_advance(WideLoop *loop, const char *iterations)
 {
-    FastPath *path = loop->path;
-    lines_add(&loop->lines, "%s -= %s;", path->count, iterations);
-    FOR_EACH (const Window, window, path->windows) {
-        if (window->stream->stride == 1)
-            lines_add(&loop->lines, "%s += %s;", window->start, iterations);
-        else
-            lines_add(&loop->lines, "%s += %" PRId64 " * %s;", window->start,
-                      window->stream->stride, iterations);
+    Arena *arena = loop->path->arena;
+    FOR_EACH (const Window, window, loop->path->windows) {
+        const Stream *stream = window->stream;
+        const char *periods = stream->period > 1
+                                  ? arena_printf(arena, "(%s / %d)", iterations, stream->period)
+                                  : iterations;
+        if (stream->kind == STREAM_BATCHED)
+            lines_add(&loop->lines, "%s += %s * %s_pitch;", window->start, periods, window->name);
+        else if (stream->kind == STREAM_WIDE)
+            lines_add(&loop->lines, "%s += %s;", window->start,
+                      spell_scaled(arena, 0, stream->stride, periods));
     }
 }
 
 void add_starts(WideLoop *loop)
 {
     FOR_EACH (const Window, window, loop->path->windows)
-        lines_add(&loop->lines, "%s%s = %s;", window_pointer_type(loop->path, window),
-                  window->start, spell_start(loop->path, window));
+        add_start(loop->path, &loop->lines, window);
 }
 
 const char *spell_aligned(WideLoop *loop, const GPtrArray *windows)

@@ -206,7 +206,8 @@ static const Linear *times_atom(Arena *arena, const Linear *a, const Atom *atom)
     for (int i = 0; i < a->count; i++) {
         const Atom *factors[FACTOR_LIMIT];
         int count = 0;
-        if (!add_factors(factors, &count, atom) || !add_factors(factors, &count, a->terms[i].atom))
+        if (atom->type->kind == TYPE_POINTER || a->terms[i].atom->type->kind == TYPE_POINTER ||
+            !add_factors(factors, &count, atom) || !add_factors(factors, &count, a->terms[i].atom))
             return NULL;
         product = linear_add(arena, product, linear_atom(arena, derive(arena, factors, count, 0)),
                              a->terms[i].scale);

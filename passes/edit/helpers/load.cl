@@ -48,25 +48,40 @@ CLRW_INLINE void clrw_load_whole_@space@(__private uint *words_, const int size_
         others_ &= words_[i_];
     words_[3] |= CLRW_TIE(others_);
 }
-// A stream at any alignment loads each aligned 16 bytes once: a step keeps its last for the next.
-CLRW_INLINE void clrw_load_first_@space@(__private uint *kept_, __@space@ const uchar *start_,
-                                       int to_)
+// Loads those of size_ bytes that lie before to_, in pieces of align_ bytes: 4, or 8.
+CLRW_INLINE void clrw_load_singly_@space@(__private uint *words_, const int size_, const int align_,
+                                          __@space@ const uchar *start_, int to_)
 {
-    const int skew_ = (size_t)start_ % 16;
-    clrw_fill_@space@(kept_, 4, 16, start_, -skew_, skew_, to_ < 16 ? min(skew_ + to_, 16) : 16);
+#pragma unroll
+    for (int i_ = 0; i_ < size_; i_ += align_) {
+        if (i_ < to_ && align_ == 8) {
+            const uint2 v_ = *(__@space@ const clrw_u64 *)(start_ + i_);
+            words_[i_ / 4] = CLRW_ORDER32(v_.s0), words_[i_ / 4 + 1] = CLRW_ORDER32(v_.s1);
+        } else if (i_ < to_) {
+            words_[i_ / 4] = CLRW_ORDER32(*(__@space@ const clrw_u32 *)(start_ + i_));
+        }
+    }
 }
-CLRW_INLINE void clrw_load_next_@space@(__private uint *words_, const int size_,
+// A stream at any alignment loads each aligned 16 bytes once: a step keeps its last for the next.
+CLRW_INLINE void clrw_load_first_@space@(__private uint *kept_, const int align_,
+                                         __@space@ const uchar *start_, int to_)
+{
+    const int skew_ = (size_t)start_ % 16 & -align_;
+    clrw_fill_@space@(kept_, 4, 16, start_, -skew_, skew_, to_ < 16 ? min(skew_ + to_, 16) & -align_ : 16);
+}
+CLRW_INLINE void clrw_load_next_@space@(__private uint *words_, const int size_, const int align_,
                                       __@space@ const uchar *start_, __private uint *kept_, int to_)
 {
-    const int skew_ = (size_t)start_ % 16, left_ = to_ + skew_ - 16;
-    clrw_fill_@space@(words_ + 4, size_ / 4, 16, start_, 16 - skew_, 0, min(max(left_, 0), size_));
+    const int skew_ = (size_t)start_ % 16 & -align_, left_ = to_ + skew_ - 16;
+    clrw_fill_@space@(words_ + 4, size_ / 4, 16, start_, 16 - skew_, 0, min(max(left_, 0), size_) & -align_);
 #pragma unroll
     for (int i_ = 0; i_ < 4; i_++)
         words_[i_] = kept_[i_], kept_[i_] = words_[size_ / 4 + i_];
     clrw_skip(words_, size_ / 4, skew_);
 }
 // Loads the size_ bytes at start_ + at_, touching only start_[from_] to start_[to_ - 1].
-CLRW_INLINE void clrw_load_@space@(__private uint *words_, const int size_,
+// All of those are multiples of align_.
+CLRW_INLINE void clrw_load_@space@(__private uint *words_, const int size_, const int align_,
                                  __@space@ const uchar *start_, int at_, int from_, int to_)
 {
     const int count_ = (size_ + 15) / 16 * 4, best_ = size_ < 16 ? 8 : 16;
@@ -75,9 +90,10 @@ CLRW_INLINE void clrw_load_@space@(__private uint *words_, const int size_,
     if (address_ % best_ == 0 && at_ >= from_ && at_ + size_ <= to_) {
         clrw_fill_@space@(words_, count_, best_, start_, at_, 0, size_);
     } else {
-        const int skew_ = address_ % unit_, reach_ = (skew_ + size_ + unit_ - 1) & -unit_;
+        const int skew_ = address_ % unit_ & -align_, reach_ = (skew_ + size_ + unit_ - 1) & -unit_;
         at_ -= skew_;
-        clrw_fill_@space@(words_, count_ + 4, unit_, start_, at_, from_ - at_, min(to_ - at_, reach_));
+        clrw_fill_@space@(words_, count_ + 4, unit_, start_, at_, (from_ - at_) & -align_,
+                          min(to_ - at_, reach_) & -align_);
         clrw_skip(words_, count_, skew_);
     }
 }

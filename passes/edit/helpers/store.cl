@@ -1,10 +1,15 @@
-CLRW_INLINE void clrw_pack(__private uint *words_, const int at_, __private void *bytes_,
-                           const int size_)
+// The reverse of unpacking.
+CLRW_INLINE void clrw_pack(__private uint *words_, const int at_, __private void *from_,
+                           const int size_, const int piece_)
 {
 #pragma unroll
-    for (int i_ = at_; i_ < at_ + size_; i_++)
-        words_[i_ / 4] = (words_[i_ / 4] & ~(0xffu << i_ % 4 * 8)) |
-                         (uint)((__private uchar *)bytes_)[i_ - at_] << i_ % 4 * 8;
+    for (int i_ = 0; i_ < size_; i_ += piece_) {
+        const uint value_ = piece_ == 4   ? CLRW_ORDER32(((__private clrw_u32 *)from_)[i_ / 4])
+                            : piece_ == 2 ? CLRW_ORDER16(((__private clrw_u16 *)from_)[i_ / 2])
+                                          : ((__private uchar *)from_)[i_];
+        const int word_ = (at_ + i_) / 4, shift_ = (at_ + i_) % 4 * 8;
+        words_[word_] = (words_[word_] & ~(~0u >> (32 - 8 * piece_) << shift_)) | value_ << shift_;
+    }
 }
 // Stores p_[from_] to p_[to_ - 1], where p_ is start_ + at_, and aligned to unit_.
 CLRW_INLINE void clrw_drain(__private uint *words_, const int count_, const int unit_,
@@ -49,8 +54,9 @@ CLRW_INLINE void clrw_store_whole(__private uint *words_, const int size_, __glo
     clrw_drain(words_, size_ / 4, 16, start_ + CLRW_TIE(last_), 0, 0, size_);
 }
 // Stores the size_ bytes at start_ + at_, touching only start_[from_] to start_[to_ - 1].
-CLRW_INLINE void clrw_store(__private uint *words_, const int size_, __global uchar *start_,
-                            int at_, int from_, int to_)
+// All of those are multiples of align_.
+CLRW_INLINE void clrw_store(__private uint *words_, const int size_, const int align_,
+                            __global uchar *start_, int at_, int from_, int to_)
 {
     const int count_ = (size_ + 15) / 16 * 4, best_ = size_ < 16 ? 8 : 16;
     const int unit_ = size_ < 32 ? 4 : 16;
@@ -58,7 +64,7 @@ CLRW_INLINE void clrw_store(__private uint *words_, const int size_, __global uc
     if (address_ % best_ == 0 && at_ >= from_ && at_ + size_ <= to_) {
         clrw_drain(words_, count_, best_, start_, at_, 0, size_);
     } else {
-        const int skew_ = address_ % unit_;
+        const int skew_ = address_ % unit_ & -align_;
 #pragma unroll
         for (int i_ = count_ + 3; i_ >= 0; i_--)
             words_[i_] = (uint)(upsample(i_ < count_ ? words_[i_] : 0,
@@ -72,7 +78,7 @@ CLRW_INLINE void clrw_store(__private uint *words_, const int size_, __global uc
             if (skew_ & 8)
                 words_[i_] = words_[i_ - 2];
         at_ -= skew_;
-        clrw_drain(words_, count_ + 4, unit_, start_, at_, max(from_ - at_, skew_),
-                   min(to_ - at_, skew_ + size_));
+        clrw_drain(words_, count_ + 4, unit_, start_, at_, max(from_ - at_, skew_) & -align_,
+                   min(to_ - at_, skew_ + size_) & -align_);
     }
 }

@@ -1,5 +1,5 @@
-// Spells what a fast path computes and tests at run time: its count, that narrow arithmetic does
-// not wrap, and that ranges do not overlap.
+#include "passes/loops/entry_tests.h"
+
 #include "passes/loops/addresses.h"
 
 #include <inttypes.h>
@@ -18,6 +18,14 @@ static const char *less_fall(FastPath *path, const char *text, int64_t fall)
 {
     return fall ? arena_printf(path->arena, "%s - (%s)", text, spell_over_iterations(path, 0, fall))
                 : text;
+}
+
+// How far an extent's pitch takes it up, or with a `sign` of -1 down.
+static const char *spell_reach(FastPath *path, Extent extent, int sign)
+{
+    return arena_printf(path->arena, "clrw_reach(%s, %s)",
+                        spell_number(path, linear_scale(path->arena, extent.pitch, sign)),
+                        extent.times ? spell_number(path, extent.times) : path->count);
 }
 
 // How far the loop's own test keeps a proviso's value from rising, or from falling.
@@ -44,55 +52,80 @@ static void add_proviso(FastPath *path, GPtrArray *tests, const Proviso *proviso
     apply_limits(path->plan, proviso->value, &least, &most);
     Extent extent = linear_extent(path->plan, proviso->value);
     const char *value = spell_number(path, extent.low);
-    if (proviso->low == proviso->high && extent.width == 1 && !extent.rise && !extent.fall) {
+    if (proviso->low == proviso->high && extent.width == 1 && !extent.rise && !extent.fall &&
+        !extent.pitch) {
         g_ptr_array_add(tests, arena_printf(path->arena, "%s == %" PRId64, value, proviso->low));
         return;
     }
+    const char *low = spell_over_iterations(path, proviso->low, extent.fall);
+    const char *high =
+        spell_over_iterations(path, proviso->high - (extent.width - 1), -extent.rise);
+    if (extent.pitch) {
+        low = arena_printf(path->arena, "%s + %s", low, spell_reach(path, extent, -1));
+        high = arena_printf(path->arena, "%s - %s", high, spell_reach(path, extent, 1));
+    }
     if (least < proviso->low)
-        g_ptr_array_add(tests,
-                        arena_printf(path->arena, "%s >= %s", value,
-                                     spell_over_iterations(path, proviso->low, extent.fall)));
+        g_ptr_array_add(tests, arena_printf(path->arena, "%s >= %s", value, low));
     if (most > proviso->high)
-        g_ptr_array_add(tests,
-                        arena_printf(path->arena, "%s <= %s", value,
-                                     spell_over_iterations(path, proviso->high - (extent.width - 1),
-                                                           -extent.rise)));
+        g_ptr_array_add(tests, arena_printf(path->arena, "%s <= %s", value, high));
 }
 
-static const char *spell_range(FastPath *path, const Linear *range)
+// Its start and its size, leaving out what the pitch adds unless `is_whole`.
+static const char *spell_range(FastPath *path, Extent extent, bool is_whole)
 {
-    Extent extent = linear_extent(path->plan, range);
-    return arena_printf(path->arena, "%s, %s",
-                        less_fall(path, spell_number(path, extent.low), extent.fall),
-                        spell_over_iterations(path, extent.width, extent.rise + extent.fall));
+    const char *start = less_fall(path, spell_number(path, extent.low), extent.fall);
+    const char *size = spell_over_iterations(path, extent.width, extent.rise + extent.fall);
+    if (!extent.pitch || !is_whole)
+        return arena_printf(path->arena, "clrw_range(%s, %s)", start, size);
+    return arena_printf(path->arena, "clrw_rows(%s, %s, %s, %s)", start, size,
+                        spell_number(path, extent.pitch),
+                        extent.times ? spell_number(path, extent.times) : path->count);
+}
+
+static const char *spell_separation(FastPath *path, const Separation *separation)
+{
+    Extent a = linear_extent(path->plan, separation->a),
+           b = linear_extent(path->plan, separation->b);
+    const char *apart = arena_printf(path->arena, "clrw_apart(%s, %s)", spell_range(path, a, true),
+                                     spell_range(path, b, true));
+    if (!linear_equal(a.pitch, b.pitch) || address_root(a.low) != address_root(b.low))
+        return apart;
+    return arena_printf(path->arena, "(%s || clrw_side_by_side(%s, %s, %s))", apart,
+                        spell_range(path, a, false), spell_range(path, b, false),
+                        spell_number(path, a.pitch));
+}
+
+static bool value_may_trap(const Linear *value);
+
+static bool atom_may_trap(const Atom *atom)
+{
+    for (int i = 0; i < atom->factor_count; i++)
+        if (atom_may_trap(atom->factors[i]))
+            return true;
+    if (atom->bound)
+        return value_may_trap(atom->bound);
+    return atom->bindings && (atom->bindings->len || atom->reads->len ||
+                              (!atom->has_likely && node_may_trap(atom->node)));
 }
 
 static bool value_may_trap(const Linear *value)
 {
-    for (int i = 0; i < value->count; i++) {
-        const Atom *atom = value->terms[i].atom;
-        if (atom->bindings && (atom->bindings->len || atom->reads->len ||
-                               (!atom->has_likely && node_may_trap(atom->node))))
+    for (int i = 0; i < value->count; i++)
+        if (atom_may_trap(value->terms[i].atom))
             return true;
-    }
     return false;
 }
 
-GPtrArray *fast_path_value_tests(FastPath *path)
+void add_value_tests(FastPath *path, GPtrArray *tests)
 {
-    GPtrArray *tests = arena_list(path->arena);
     // Those that read memory come last: the others may be what makes the read certain.
     for (int traps = 0; traps <= 1; traps++)
         for (const Proviso *proviso = path->plan->provisos->provisos; proviso;
              proviso = proviso->next)
             if (value_may_trap(proviso->value) == traps)
                 add_proviso(path, tests, proviso);
-    FOR_EACH (const Separation, separation, path->plan->separations) {
-        const char *first = spell_unfoldable(path, spell_range(path, separation->a));
-        g_ptr_array_add(tests, arena_printf(path->arena, "clrw_apart(%s, %s)", first,
-                                            spell_range(path, separation->b)));
-    }
-    return tests;
+    FOR_EACH (const Separation, separation, path->plan->separations)
+        g_ptr_array_add(tests, (void *)spell_separation(path, separation));
 }
 
 const Linear *limit_gap(const FastPath *path, const Limit *limit)
@@ -124,7 +157,7 @@ static const char *spell_limit(FastPath *path, const Limit *limit)
     const char *text = spell_number(path, gap);
     const char *iterations =
         limit->step > 0 ? arena_printf(arena, "clrw_iterations(%s, %" PRId64 ")", text, limit->step)
-                        : arena_printf(arena, "(%s > 0 ? %d : 0)", text, ITERATION_LIMIT);
+                        : arena_printf(arena, "(%s > 0 ? CLRW_MOST : 0)", text);
     const char *in_order = spell_in_order(path, limit);
     return in_order ? arena_printf(arena, "(%s ? %s : 0)", in_order, iterations) : iterations;
 }
@@ -140,29 +173,34 @@ const char *spell_iterations(FastPath *path)
     return iterations;
 }
 
-void add_length_tests(FastPath *path, GPtrArray *tests, Pace pace)
+void add_length_test(FastPath *path, GPtrArray *tests, Pace pace)
 {
     const Limit *first = trace_main_limit(path->plan->trace);
     if (path->obstacle)
         return;
     const char *gap = spell_number(path, limit_gap(path, first));
-    g_ptr_array_add(
-        tests, arena_printf(path->arena, "%s > %" PRId64, gap, (pace.least - 1) * first->step));
-    if (pace.least_unaligned > pace.least)
-        g_ptr_array_add(tests,
-                        arena_printf(path->arena, "((%s) %% %" PRId64 " == 0 || %s > %" PRId64 ")",
-                                     gap, pace.least * first->step, gap,
-                                     (pace.least_unaligned - 1) * first->step));
+    g_ptr_array_add(tests, pace.least_unaligned > pace.least
+                               ? arena_printf(path->arena, "clrw_pays(%s, %" PRId64 ", %d, %d)",
+                                              gap, first->step, pace.least, pace.least_unaligned)
+                               : arena_printf(path->arena, "%s > %" PRId64, gap,
+                                              (pace.least - 1) * first->step));
+}
+
+bool count_is_complete(const FastPath *path, Pace pace)
+{
+    return pace.granule == 1 && gap_counts_iterations(path->plan->trace);
 }
 
 void add_count_tests(FastPath *path, GPtrArray *tests, Pace pace)
 {
     const char *iterations = spell_iterations(path);
-    add_length_tests(path, tests, pace);
+    add_length_test(path, tests, pace);
     const char *rounding =
         pace.granule > 1 ? arena_printf(path->arena, " & -%d", pace.granule) : "";
     g_ptr_array_add(tests, arena_printf(path->arena, "(%s = %s%s) >= %d", path->count, iterations,
                                         rounding, least_count(pace)));
+    if (count_is_complete(path, pace))
+        g_ptr_array_add(tests, arena_printf(path->arena, "%s < CLRW_MOST", path->count));
 }
 
 static bool limit_may_trap(const Linear *gap)
@@ -194,25 +232,4 @@ bool add_shortness_tests(FastPath *path, GPtrArray *tests, Pace pace)
     for (const Proviso *proviso = gap->provisos; proviso; proviso = proviso->next)
         add_proviso(path, tests, proviso);
     return true;
-}
-
-const char *window_pointer_type(FastPath *path, const Window *window)
-{
-    return arena_printf(path->arena, "%s %suchar *",
-                        window->stream->space == SPACE_GLOBAL ? "__global" : "__constant",
-                        window->stores ? "" : "const ");
-}
-
-const char *spell_start(FastPath *path, const Window *window)
-{
-    return spell_address(path, window_pointer_type(path, window), window->stream->base);
-}
-
-void lines_add_tests(Lines *lines, const char *open, const GPtrArray *tests, const char *close)
-{
-    enum { LINE_WIDTH = 80 };
-    const char *line = arena_join(lines->arena, " && ", tests);
-    if (strlen(line) > LINE_WIDTH)
-        line = arena_join(lines->arena, arena_printf(lines->arena, " &&\n%s", lines->level), tests);
-    lines_add(lines, "%s%s%s", open, line, close);
 }

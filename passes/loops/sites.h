@@ -1,0 +1,39 @@
+// The loops and runs that get a fast path, and how each is planned.
+#ifndef PASSES_LOOPS_SITES_H
+#define PASSES_LOOPS_SITES_H
+
+#include "passes/loops/windows.h"
+
+typedef struct {
+    const Node *rewritten; // the loop, or a macro around it if it has no text of its own; or NULL
+    const char *reason;    // why not, if that is worth saying
+    const Node *culprit;
+} LoopOutcome;
+
+// loops.c. Says under --explain what it did.
+LoopOutcome rewrite_loop(Pass *pass, Node *node);
+
+typedef struct {
+    int taken;       // how many statements were rewritten
+    bool is_settled; // the first is a loop of constant count, which rewrite_loop() should leave
+} RunOutcome;
+
+// runs.c. Tries a run that starts with the first of these statements, which follow each other. Says
+// under --explain what it did, or why not.
+RunOutcome rewrite_run(Pass *pass, Node *const *statements, int count);
+
+// planning.c
+
+// Why the code's effects rule out any reordering of its accesses, or NULL.
+const char *effects_obstacle(const Node *root);
+// The cells and wide streams that the enabled passes could make.
+AccessPlan *find_plan(Pass *pass, Arena *arena, const Trace *trace, Shape shape, bool stores);
+// Adds the batches, and keeps the streams that are legal and pay, which may be none.
+void settle_plan(Pass *pass, AccessPlan *plan);
+void remark_declined(Pass *pass, const Node *site, Shape shape, const char *reason,
+                     const Node *culprit);
+// The pass that a site is listed under.
+PassId plan_pass(const AccessPlan *plan);
+void remark_rewritten(Pass *pass, const Node *site, const AccessPlan *plan, const char *how);
+
+#endif
