@@ -101,7 +101,8 @@ static bool is_worthwhile(const AccessPlan *plan, const Stream *stream, bool wai
 {
     switch (stream->kind) {
     case STREAM_WIDE:
-        return !stream_is_shared(stream) || (stream->align == 1 ? !plan_has(plan, STREAM_BATCHED) : walks_columns(plan));
+        return !stream_is_shared(stream) ||
+               (stream->align == 1 ? !plan_has(plan, STREAM_BATCHED) : walks_columns(plan));
     case STREAM_BATCHED:
         // With no store in the way, compilers batch loads by themselves.
         return waits;

@@ -227,7 +227,7 @@ static const char *find_conflict(AccessPlan *plan, const Stream *stream, const A
     FOR_EACH (const Access, member, stream->members) {
         bool is_unmoved = stream->stores ? is_over_before(plan, other, member)
                                          : is_over_before(plan, member, other);
-        aliases |= !is_unmoved && may_alias( member, other);
+        aliases |= !is_unmoved && may_alias(member, other);
     }
     if (!aliases)
         return NULL;
@@ -297,7 +297,7 @@ static const Access *find_unsteady_read(AccessPlan *plan)
         for (guint i = 0; atom->reads && i < atom->reads->len; i++) {
             const Access *read = atom->reads->pdata[i];
             FOR_EACH (const Access, write, plan->trace->accesses) {
-                if (!write->writes || !may_alias( read, write))
+                if (!write->writes || !may_alias(read, write))
                     continue;
                 const Linear *a = access_range(plan, read), *b = access_range(plan, write);
                 if (are_related(plan, a, b)
@@ -325,7 +325,7 @@ static bool steers_trap(const Atom *user, const Atom *source, const Access *read
 static const Access *find_earlier_write(AccessPlan *plan, const Access *read)
 {
     FOR_EACH (const Access, write, plan->trace->accesses) {
-        if (write->writes && write->order < read->order && may_alias( read, write))
+        if (write->writes && write->order < read->order && may_alias(read, write))
             return write;
     }
     return NULL;
@@ -366,7 +366,7 @@ static bool check_all(AccessPlan *plan)
     plan->separations = arena_list(plan->arena);
     plan->atoms = arena_list(plan->arena);
     plan->provisos = linear_constant(plan->arena, 0);
-    
+
     Stream *last = plan->streams->pdata[plan->streams->len - 1];
     const Node *first = stream_first(last)->node;
     int arrays = 0;

@@ -2,6 +2,7 @@
 // variables, so the user's loop can take over after any iteration.
 #include "passes/analysis/control.h"
 #include "passes/analysis/effects.h"
+
 #include "passes/loops/sites.h"
 #include "passes/loops/stage.h"
 
@@ -89,8 +90,9 @@ static void edit_in_place(WideLoop *loop)
         path->obstacle = fast_path_add(path->pass, guarded);
 }
 
-// The loop's header is in a macro, so the fast path is a copy of the whole statement.
-static void edit_by_copy(WideLoop *loop, const Node *statement)
+// The fast path is a copy of a whole statement: a macro that holds the loop's header, or an outer
+// loop, whose copy runs if `bound` is large enough.
+static void edit_by_copy(WideLoop *loop, const Node *statement, const Node *bound)
 {
     FastPath *path = loop->path;
     Speller plain = speller_new(path->pass->unit);
@@ -113,10 +115,18 @@ static void edit_by_copy(WideLoop *loop, const Node *statement)
     if (loop->exit_label)
         lines_add(lines, "%s:;", loop->exit_label);
     lines_add(lines, "}");
-    g_hash_table_insert(plain.replaced, (void *)loop->node, (void *)lines_text(lines));
+    Source *source = statement->span.source;
+    const char *inner = layout_indent(source, loop->node->span.begin);
+    inner += MIN(strlen(inner), strlen(layout_indent(source, statement->span.begin)));
+    g_hash_table_insert(plain.replaced, (void *)loop->node,
+                        g_strchug(layout_indent_lines(path->arena, lines_text(lines), inner)));
 
     Guarded guarded = guarded_loop(loop, statement);
     guarded.code = spell(&plain, statement);
+    if (bound && !loop->stage) // which the whole group must reach
+        g_ptr_array_add(guarded.guard.run_tests,
+                        arena_printf(path->arena, "%s >= %d", spell_operand(&plain, bound),
+                                     loop_pace(path->plan, loop->step_bytes).least));
     speller_absorb(&path->speller, &plain);
     if (fast_path_finish(path))
         path->obstacle = fast_path_add(path->pass, guarded);
@@ -217,7 +227,7 @@ static void choose(WideLoop *loop)
         loop->step_bytes = (int)g_ascii_strtoll(loop->site->choice, NULL, 10);
 }
 
-static void edit_loop(WideLoop *loop, const Node *statement)
+static void edit_loop(WideLoop *loop, const Node *statement, const Node *bound)
 {
     choose(loop);
     loop->iteration = loop_fresh_name(loop, "i");
@@ -229,7 +239,7 @@ static void edit_loop(WideLoop *loop, const Node *statement)
     else if (statement == loop->node && loop_can_hoist_init(loop->node))
         edit_in_place(loop);
     else
-        edit_by_copy(loop, statement);
+        edit_by_copy(loop, statement, bound);
 }
 
 LoopOutcome rewrite_loop(Pass *pass, Node *node)
@@ -239,7 +249,9 @@ LoopOutcome rewrite_loop(Pass *pass, Node *node)
     const AccessPlan *plan = plan_loop(pass, scratch, node, &refusal);
     if (!plan)
         return refusal;
-    Node *statement = exact_statement(node);
+    const Node *bound;
+    Node *outer = outermost_with_bound(pass, plan, &bound);
+    Node *statement = outer ? outer : exact_statement(node);
     if (!statement)
         return declined("it is part of a macro that is not one whole statement", NULL);
 
@@ -248,7 +260,7 @@ LoopOutcome rewrite_loop(Pass *pass, Node *node)
                      .lines = lines_new(node),
                      .tests = arena_list(pass->unit->arena)};
     if (fast_path_finish(loop.path))
-        edit_loop(&loop, statement);
+        edit_loop(&loop, statement, outer ? bound : NULL);
     if (loop.path->obstacle)
         return declined(loop.path->obstacle, NULL);
     remark_rewritten(pass, node, plan,

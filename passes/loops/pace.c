@@ -13,7 +13,8 @@ enum {
     LEAST_UNALIGNED_PAIR_BYTES = 160, // two streams in small steps evict each other from the cache
     LEAST_ELEMENTS = 8,
     LEAST_UNALIGNED_ELEMENTS = 64,
-    // Bytes of registers for a step's elements. The first keeps a typical kernel within 32 registers.
+    // Bytes of registers for a step's elements. The first keeps a typical kernel within 32
+    // registers.
     STEP_BUDGET = 64,
     ROOMY_STEP_BUDGET = 128,
     LONG_LOOP_BUDGET = 256,
@@ -158,7 +159,7 @@ static int64_t step_bytes(const AccessPlan *plan, int bytes)
 {
     int64_t held = 0;
     FOR_EACH (const Stream, stream, plan->streams)
-        held += held_bytes(stream);
+        held += stream->stores && stream->partner && stream->align > 1 ? 0 : held_bytes(stream);
     return held * loop_pace(plan, bytes).step;
 }
 
@@ -176,7 +177,11 @@ static int step_budget(const AccessPlan *plan)
         if (stream->kind == STREAM_WIDE && stream->stores)
             return ROOMY_STEP_BUDGET;
     }
-    return node_repeater(loop) ? ROOMY_STEP_BUDGET : STEP_BUDGET;
+    FOR_EACH (const Access, access, plan->trace->accesses) {
+        if (access->writes && !plan_stream_of(plan, access, true))
+            return STEP_BUDGET / 2; // its address takes registers too
+    }
+    return node_repeater(loop) && plan_has(plan, STREAM_CELL) ? ROOMY_STEP_BUDGET : STEP_BUDGET;
 }
 
 int preferred_step_bytes(const AccessPlan *plan)
@@ -189,7 +194,8 @@ int preferred_step_bytes(const AccessPlan *plan)
     }
     while (bytes > fewest && step_bytes(plan, bytes) > budget)
         bytes /= 2;
-    while (bytes > WIDEST_ACCESS && loop_pace(plan, bytes).step * iteration_cost(plan) > UNROLLED_COST)
+    while (bytes > WIDEST_ACCESS &&
+           loop_pace(plan, bytes).step * iteration_cost(plan) > UNROLLED_COST)
         bytes /= 2;
     return bytes;
 }

@@ -56,7 +56,6 @@ typedef struct {
     GPtrArray *separations;
     GPtrArray *atoms;       // all that the tests and addresses evaluate
     const Linear *provisos; // 0, with the provisos of everything relied on
-    
 
     // Why the last stream that was given up was; a plan without streams may have no reason.
     const char *reason;

@@ -122,11 +122,14 @@ static void replace_object(FastPath *path, Speller *speller, const Window *windo
     append_effects(path, effects, object);
     const char *text = spell_element(path, window, access, position, effects->str, false);
     if (position.flag && path->guard.tests->len) { // where they fail, the type may be another
-        text = arena_printf(path->arena, "CLRW_EITHER(%s, %s, %s)", position.flag, text, spell(speller, object));
-    } else if (position.flag) { text = arena_printf(path->arena, "(%s ? %s : %s)", position.flag, text,
+        text = arena_printf(path->arena, "CLRW_EITHER(%s, %s, %s)", position.flag, text,
+                            spell(speller, object));
+    } else if (position.flag) {
+        text = arena_printf(path->arena, "(%s ? %s : %s)", position.flag, text,
                             spell(speller, object));
         if (object->type->kind == TYPE_INTEGER) // undoes the promotion
-            text = arena_printf(path->arena, "((%s)%s)", type_name(path->arena, access->type), text);
+            text =
+                arena_printf(path->arena, "((%s)%s)", type_name(path->arena, access->type), text);
     }
     g_hash_table_insert(speller->replaced, (void *)object, (void *)text);
 }

@@ -72,7 +72,7 @@ static bool has_own_access(const Node *loop, GHashTable *done)
     return false;
 }
 
-// Returns the macro statement around these, if it was rewritten as a whole.
+// Returns the statement around these, if it was rewritten as a whole.
 static const Node *rewrite_statements(Pass *pass, Node *const *statements, int count,
                                       GHashTable *done)
 {

@@ -5,13 +5,17 @@
 #include "passes/loops/windows.h"
 
 typedef struct {
-    const Node *rewritten; // the loop, or a macro around it if it has no text of its own; or NULL
+    const Node *rewritten; // the loop, or what was copied with it; or NULL
     const char *reason;    // why not, if that is worth saying
     const Node *culprit;
 } LoopOutcome;
 
 // loops.c. Says under --explain what it did.
 LoopOutcome rewrite_loop(Pass *pass, Node *node);
+
+// outer_loops.c. The outermost loop before which the planned loop's `*bound` tells its length; or
+// NULL.
+Node *outermost_with_bound(const Pass *pass, const AccessPlan *plan, const Node **bound);
 
 typedef struct {
     int taken;       // how many statements were rewritten

@@ -117,6 +117,7 @@ static const char *stage_obstacle(WideLoop *loop, const Stage *stage, int budget
     const char *obstacle = kernel_obstacle(loop->path->pass, kernel);
     if (obstacle)
         return obstacle;
+
     if (plan_has(loop->path->plan, STREAM_BATCHED))
         return "it also has loads that are batched";
     if (!stage->windows->len)

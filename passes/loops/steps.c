@@ -2,8 +2,8 @@
 //
 // Aligned streams take whole steps, which need no shifts and no tests of what is left. The others,
 // and what is left, take half the step: shifts would otherwise need so many registers that even the
-// short loops, which never come here, would lose occupancy. One text serves as both of these tiers:
-// CLRW_TIERS is a loop of two rounds, which the compiler unrolls.
+// short loops, which never come here, would lose occupancy. One text serves for all tiers:
+// CLRW_TIERS is a loop over them, which the compiler unrolls.
 #include "passes/loops/addresses.h"
 #include "passes/loops/wide_loop.h"
 
@@ -107,13 +107,14 @@ void add_transfer(WideLoop *loop, const Window *window, bool stores, Pace pace, 
 typedef struct {
     Pace whole, general;
     bool has_whole;
-    const char *is_aligned; // if nothing is shifted: the test for loading 16 bytes at a time
+    bool is_plain;    // elements that are not aligned are loaded one by one, in a tier of their own
+    const char *lead; // the variable that says when to fetch ahead, or NULL
 } Tiers;
 
 // Steps of 16 bytes are for loops that have no registers to spare.
 static bool keeps_piece(const Tiers *tiers, const Window *window)
 {
-    return window->loads && !tiers->is_aligned && stream_is_dense(window->stream, tiers->general) &&
+    return window->loads && !tiers->is_plain && stream_is_dense(window->stream, tiers->general) &&
            step_size(window, tiers->general) > 16;
 }
 
@@ -140,9 +141,8 @@ static void add_move(WideLoop *loop, const Tiers *tiers, const Window *window, b
             lines_add(lines, "%s %s[%d];", window->type, window->name, tiers->whole.step);
     } else if (window->stream->kind != STREAM_WIDE) {
         return;
-    } else if (tiers->is_aligned) {
-        lines_add(lines, "CLRW_LOAD_IF_%s(%s, %s);", space, tiers->is_aligned,
-                  spell_dense(loop, tiers, window));
+    } else if (tiers->is_plain) {
+        lines_add(lines, "CLRW_LOAD_PLAIN_%s(%s);", space, spell_dense(loop, tiers, window));
     } else if (stores && tiers->has_whole) {
         lines_add(lines, "CLRW_STORE(%s);", spell_dense(loop, tiers, window));
     } else if (stores) {
@@ -155,6 +155,12 @@ static void add_move(WideLoop *loop, const Tiers *tiers, const Window *window, b
         if (window->loads)
             add_transfer(loop, window, false, tiers->general, "CLRW_BEHIND");
     }
+}
+
+// Bytes have no register to spare for it.
+static bool fetches_ahead(const Window *window)
+{
+    return window->loads && window->stream->align >= 4 && window->stream->space == SPACE_GLOBAL;
 }
 
 static void add_steps(WideLoop *loop, const Tiers *tiers)
@@ -174,10 +180,9 @@ static void add_steps(WideLoop *loop, const Tiers *tiers)
     FOR_EACH (const Window, window, path->windows)
         add_move(loop, tiers, window, false);
     FOR_EACH (const Window, window, path->wide) {
-        const Stream *stream = window->stream;
-        if (window->loads && stream->align > 1 && stream->space == SPACE_GLOBAL && tiers->has_whole)
-            lines_add(lines, "clrw_fetch_ahead(%s, %s);", window->start,
-                      spell_distance(loop, stream, 0, path->count));
+        if (tiers->lead && fetches_ahead(window))
+            lines_add(lines, "clrw_fetch_ahead(%s, %s, %s);", window->start,
+                      spell_distance(loop, window->stream, 0, path->count), tiers->lead);
     }
     add_step(loop, tiers->whole, true);
     FOR_EACH (const Window, window, path->windows) {
@@ -192,20 +197,22 @@ static void add_tiers(WideLoop *loop, Pace pace)
 {
     FastPath *path = loop->path;
     bool is_dense = plan_is_dense(path->plan, pace);
-    Tiers tiers = {pace, is_dense ? unaligned_pace(path->plan, pace) : pace, is_dense, NULL};
+    Tiers tiers = {pace, is_dense ? unaligned_pace(path->plan, pace) : pace, is_dense,
+                   path->wide->len && !plan_shifts(path->plan, pace), NULL};
     // A length that keeps every row aligned sends all work-items the same way.
     const char *is_whole = !is_dense ? "false"
                            : !path->wide->len
                                ? "true"
                                : arena_printf(path->arena, "%s %% %d == 0 && %s", path->count,
                                               pace.aligned, spell_aligned(loop, path->wide));
-    if (path->wide->len && !plan_shifts(path->plan, pace)) {
-        tiers.is_aligned = loop_fresh_name(loop, "aligned");
-        lines_add(&loop->lines, "const bool %s = %s;", tiers.is_aligned, is_whole);
-        is_whole = "true";
+    FOR_EACH (const Window, window, path->wide) {
+        if (is_dense && !tiers.lead && fetches_ahead(window)) {
+            tiers.lead = loop_fresh_name(loop, "far");
+            lines_add(&loop->lines, "const int %s = clrw_lead();", tiers.lead);
+        }
     }
-    lines_add(&loop->lines, "CLRW_TIERS(%s, %d, %d, %s) {", path->count, pace.step,
-              tiers.general.step, is_whole);
+    lines_add(&loop->lines, "CLRW_TIERS(%s, %d, %d, %s, %s) {", path->count, pace.step,
+              tiers.general.step, is_whole, tiers.is_plain ? "true" : "false");
     add_steps(loop, &tiers);
     lines_add(&loop->lines, "}");
 }

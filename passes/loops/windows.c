@@ -16,8 +16,7 @@ static void assume_plan(FastPath *path, Node *const *statements, int count)
                 assume_number_type(path->assumptions, node);
         }
     }
-    }
-
+}
 
 const char *type_name(Arena *arena, const Type *type)
 {

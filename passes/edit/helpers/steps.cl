@@ -7,11 +7,12 @@
                          clrw_due_; clrw_due_ = clrw_size_ == 4 && (count_ -= 4) >= 4) \
             CLRW_UNROLLED for (int clrw_k_ = 0; clrw_k_ < 4; clrw_k_++, step_) \
                 if (clrw_k_ == clrw_size_) break; else
-// Runs a block for steps of whole_ iterations, if is_aligned_, and then for steps of part_.
-#define CLRW_TIERS(count_, whole_, part_, is_aligned_) \
-    CLRW_UNROLLED for (int clrw_whole_ = 1, clrw_most_ = whole_, clrw_part_ = part_; \
-                       clrw_whole_ >= 0; clrw_whole_--) \
-        if (clrw_whole_ ? count_ >= clrw_most_ && (is_aligned_) : count_ != 0)
+// Runs a block in tiers. Tier 2 takes steps of whole_ iterations, if is_aligned_. Tier 1 takes such
+// steps at any alignment, if has_middle_. Tier 0 takes steps of part_, and the last may be short.
+#define CLRW_TIERS(count_, whole_, part_, is_aligned_, has_middle_) \
+    CLRW_UNROLLED for (int clrw_whole_ = 2, clrw_most_ = whole_, clrw_part_ = part_; \
+                       clrw_whole_ >= 0; clrw_whole_ -= has_middle_ ? 1 : 2) \
+        if (clrw_whole_ ? count_ >= clrw_most_ && (clrw_whole_ == 1 || (is_aligned_)) : count_ != 0)
 #define CLRW_STEP (clrw_whole_ ? clrw_most_ : clrw_part_)
 // How many bytes before its start a step may read, since an earlier step has.
 #define CLRW_BEHIND clrw_behind_
@@ -33,10 +34,10 @@
     uint name_##_words[size_ / 4 + 4]; \
     if (clrw_whole_) clrw_load_whole_@space@(name_##_words, size_, name_##_start); \
     else clrw_load_next_@space@(name_##_words, part_, align_, name_##_start, name_##_kept, to_)
-#define CLRW_LOAD_IF_@space@(is_aligned_, name_, size_, part_, align_, to_) \
+#define CLRW_LOAD_PLAIN_@space@(name_, size_, part_, align_, to_) \
     uint name_##_words[size_ / 4]; \
     if (!clrw_whole_) clrw_load_singly_@space@(name_##_words, part_, align_, name_##_start, to_); \
-    else if (is_aligned_) clrw_load_whole_@space@(name_##_words, size_, name_##_start); \
+    else if (clrw_whole_ == 2) clrw_load_whole_@space@(name_##_words, size_, name_##_start); \
     else clrw_load_singly_@space@(name_##_words, size_, align_, name_##_start, size_)
 #define CLRW_STORE(name_, size_, part_, align_, to_) \
     if (clrw_whole_) clrw_store_whole(name_##_words, size_, name_##_start); \
@@ -65,10 +66,15 @@ CLRW_INLINE void clrw_tie(__private void *first_, __private void *last_, const i
         *(__private clrw_u32 *)first_ |= CLRW_TIE(*(__private clrw_u32 *)last_);
 }
 // A launch too small to fill the device waits on memory, so it asks for bytes ahead of their use.
-CLRW_INLINE void clrw_fetch_ahead(__global const uchar *start_, int left_)
+// This is how many must be left for that.
+CLRW_INLINE int clrw_lead(void)
+{
+    return get_global_size(0) * get_global_size(1) * get_global_size(2) <= 32768 ? 256 : 0x7fffffff;
+}
+CLRW_INLINE void clrw_fetch_ahead(__global const uchar *start_, int left_, int lead_)
 {
 #if defined(__NVPTX__) || defined(__NV_CL_C_VERSION)
-    if (left_ > 256 && get_global_size(0) * get_global_size(1) * get_global_size(2) <= 32768)
-        __asm__ volatile("prefetch.global.L2 [%0];" : : "l"((ulong)start_ + 256));
+    __asm__ volatile("{ .reg .pred p; setp.gt.s32 p, %1, %2; @p prefetch.global.L2 [%0+256]; }"
+                     : : "l"((ulong)start_), "r"(left_), "r"(lead_));
 #endif
 }
