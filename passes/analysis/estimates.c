@@ -108,6 +108,8 @@ static Estimate operated(Estimate left, Operator op, const Node *right, Query qu
     if (is_number && (op == OP_MUL || (op == OP_SHL && number >= 0 && number < 24)))
         return scaled(left, op == OP_MUL ? number : 1 << number);
     Estimate other = estimate_of(right, query);
+    if (op == OP_MUL && !estimate_is_shared(other) && !estimate_is_shared(left))
+        return (Estimate){.spacing = MIN(MIN(left.spacing, other.spacing), SPACING_SCALED)};
     if (!estimate_is_shared(other) || estimate_is_shared(left))
         return mixed(left, other);
     if (op == OP_MUL || op == OP_SHL)

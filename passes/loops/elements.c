@@ -19,10 +19,10 @@ static bool is_single(const AccessPlan *plan, const Access *access)
 {
     const Node *condition =
         plan->trace->counter ? plan->trace->counter->node->kids[LOOP_CONDITION] : NULL;
-    return access_can_move(plan, access) && access->node->kind != NODE_CALL &&
-           !type_is_half(access->type) && access->type->align >= MIN(access->type->size, 4) &&
-           linear_is_exact(access->address) && address_root(access->address) &&
-           address_root(access->address)->kind != ATOM_ADDRESS &&
+    return access_is_candidate(plan, access) && !access_obstacle(plan, access) &&
+           access->node->kind != NODE_CALL && !type_is_half(access->type) &&
+           access->type->align >= MIN(access->type->size, 4) && linear_is_exact(access->address) &&
+           address_root(access->address) && address_root(access->address)->kind != ATOM_ADDRESS &&
            !(condition && node_holds(condition, access->site));
 }
 

@@ -132,15 +132,26 @@ static bool has_movable_text(const Access *access)
     return true;
 }
 
-bool access_can_move(const AccessPlan *plan, const Access *access)
+const char *access_obstacle(const AccessPlan *plan, const Access *access)
+{
+    if (access->size > LARGEST_ELEMENT || !is_plain_data(access->type))
+        return "this element is large, has padding, or differs between devices";
+    if (!is_aligned(access->node, access->type))
+        return "this element may be less aligned than its type";
+    if (!has_movable_text(access))
+        return "this is an atomic, a store to some lanes, or a built-in that needs more alignment";
+    if (access->in_helper && !getter_value(access->site))
+        return "this access is in a helper that cannot be spelled out here";
+    return is_between_iterations(plan, access)
+               ? "this access is in the loop's header, after the body"
+               : NULL;
+}
+
+bool access_is_candidate(const AccessPlan *plan, const Access *access)
 {
     const Type *type = access->type;
+    // Other types are left to the inner loop, where the time goes.
     return (type->space == SPACE_GLOBAL || type->space == SPACE_CONSTANT) &&
-           access->size <= LARGEST_ELEMENT && is_plain_data(type) &&
-           is_aligned(access->node, type) && has_movable_text(access) &&
-           (!access->in_helper || getter_value(access->site)) &&
-           !is_between_iterations(plan, access) &&
-           // Other types are left to the inner loop, where the time goes.
            (type_is_byte(type) || (plan->shape != SHAPE_SEARCH && !plan->trace->uncounted));
 }
 

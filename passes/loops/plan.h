@@ -74,8 +74,10 @@ void plan_pair_streams(const AccessPlan *plan);
 Stream *plan_stream_of(const AccessPlan *plan, const Access *access, bool stores);
 bool plan_has(const AccessPlan *plan, StreamKind kind);
 
-// Whether a private copy could stand in for it, going by its type and its text.
-bool access_can_move(const AccessPlan *plan, const Access *access);
+// Whether this plan is the place to consider it.
+bool access_is_candidate(const AccessPlan *plan, const Access *access);
+// Why no private copy could stand in for it, going by its type and its text; or NULL.
+const char *access_obstacle(const AccessPlan *plan, const Access *access);
 bool type_is_half(const Type *type);
 bool types_match(const Type *a, const Type *b);
 const Access *stream_first(const Stream *stream);

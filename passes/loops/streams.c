@@ -268,10 +268,14 @@ void plan_wide_streams(AccessPlan *plan, bool loads, bool stores)
 {
     g_autoptr(GPtrArray) families = g_ptr_array_new();
     FOR_EACH (const Access, access, plan->trace->accesses) {
-        bool is_movable = access_can_move(plan, access);
-        if (is_movable && !is_regular(plan, access) && plan->shape != SHAPE_RUN)
-            plan_decline(plan, access->node, irregular);
-        if (!is_movable || !is_regular(plan, access) || access->type->align >= WIDEST_ACCESS)
+        if (!access_is_candidate(plan, access))
+            continue;
+        const char *obstacle = access_obstacle(plan, access);
+        if (!obstacle && !is_regular(plan, access))
+            obstacle = irregular;
+        if (obstacle && plan->shape != SHAPE_RUN)
+            plan_decline(plan, access->node, obstacle);
+        if (obstacle || access->type->align >= WIDEST_ACCESS)
             continue;
         if (access->reads && loads && !plan_stream_of(plan, access, false))
             add_to_family(plan, families, access, false);

@@ -142,7 +142,7 @@ __kernel void search_strides(__global const uchar *in, __constant int *table, in
 __kernel void update_without_load(__global const uchar *in, __constant int *table, int n, __global uint *sums)
 {
     uint sum = 0;
-    for (int i = 0; i < n; i++) { // expect: here this updates a byte that is not widened as a load
+    for (int i = 0; i < n; i++) { // expect: here this updates memory whose read has to stay
         __global uchar *out = (__global uchar *)sums;
         if (sum & 1)
             out[i] += 1;
@@ -153,7 +153,7 @@ __kernel void update_without_load(__global const uchar *in, __constant int *tabl
 __kernel void update_without_store(__global const uchar *in, __constant int *table, int n, __global uint *sums)
 {
     uint sum = 0;
-    while (++((__global uchar *)sums)[n]) // expect: here this updates a byte that is not widened as a store
+    while (++((__global uchar *)sums)[n]) // expect: here this updates memory whose store has to stay
         n++;
 }
 

@@ -1,6 +1,6 @@
 // Helpers of one expression are spelled out, unless a name in them would be captured.
 // expect: occurs 1 int clrw_count
-// expect: has ((uint)(clrw_p_bytes
+// expect: has ((uint)(clrw_p_part
 // expect: loads <= 0.2
 typedef uint word;
 

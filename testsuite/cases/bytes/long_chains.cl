@@ -1,6 +1,6 @@
 // Unrolled, an iteration that uses its last result twice takes NVIDIA's compiler exponential time.
 // expect: occurs 3 % 8 == 4 && clrw_zero())
-// expect: occurs 3 if (clrw_zero())
+// expect: occurs 1 if (clrw_zero())
 __kernel void forks(__global const uchar *in, int n, __global uint *out)
 {
     __global const uchar *p = in + get_global_id(0) * 600;

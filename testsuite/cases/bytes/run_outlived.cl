@@ -1,6 +1,6 @@
 // Later code reaches what a run declares without naming it, so the run gets no braces.
 // flags: -DRESULT=n
-// expect: occurs 4 clrw_unpack(clrw_in_bytes
+// expect: occurs 4 clrw_unpack(clrw_in_part
 #define WORD(i) w##i
 #define SUM(p) ((p)[0] + (p)[1] + (p)[2] + (p)[3] + (p)[4] + (p)[5] + (p)[6] + (p)[7])
 

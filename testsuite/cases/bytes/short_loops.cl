@@ -1,6 +1,6 @@
 // A loop too short to widen runs a number of iterations that is computed in advance. That must be exact,
 // and the test that ends the loop must still have its effects.
-// expect: occurs 4 & 2) {
+// expect: occurs 4 CLRW_FEW(clrw_count
 __kernel void counted(__global const uchar *in, int n, __global uint *out)
 {
     __global const uchar *p = in + get_global_id(0) * 600;
@@ -108,7 +108,7 @@ __kernel void limit_in_memory(__global uchar *in, int n, __global uint *out)
 
 // NVIDIA's compiler hangs if it finds a distance between pointers to be constant.
 // expect: has clrw_zero() + (long)(size_t)end - (long)(size_t)p
-// expect: has clrw_apart(clrw_zero() + 
+// expect: has b_.s0 - (clrw_zero() + a_.s0)
 __kernel void stores_to_end(__global const uchar *in, int n, __global uchar *out)
 {
     __global const uchar *p = in + get_global_id(0) * 600;

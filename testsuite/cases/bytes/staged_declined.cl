@@ -42,3 +42,8 @@ __kernel void crowded(__global const uchar *in, uint n, __global uint *out)
     sums[get_local_id(0)] = sum;
     out[get_global_id(0)] = sums[get_local_id(0)];
 }
+
+__kernel void calls_helper(__global const uchar *in, uint n, __global uint *out)
+{
+    out[get_global_id(0)] = total(in + get_global_id(0) * n, n);
+}

@@ -1,8 +1,8 @@
 // Counts and alignments differ within a group, so some work-items only help the others.
 // flags: --enable stage-local
 // expect: remark loop staged
-// expect: has clrw_gather(clrw_in_words
-// expect: has clrw_scatter(clrw_out_words
+// expect: has clrw_gather(clrw_in_part_words
+// expect: has clrw_scatter(clrw_out_part_words
 // expect: loads <= 0.1
 // expect: stores <= 0.1
 __kernel void k(__global const uchar *in, __global uchar *out, uint n, uint spread)
