@@ -3,6 +3,7 @@
 // take every text.
 #include "passes/config/assumptions.h"
 
+#include "passes/config/adjacent_text.h"
 #include "passes/config/conditions.h"
 #include "passes/config/macros.h"
 
@@ -118,6 +119,12 @@ static void pin_spelling(Arena *arena, Guard *guard, const MacroEvent *macro)
     guard_require(guard->tests, arena_printf(arena, "CLRW_SAME((%s), (%s))", use, macro->text));
 }
 
+static bool is_loop_hint(Unit *unit, const MacroEvent *macro)
+{
+    return g_str_has_prefix(macro->text, "_Pragma") && strstr(macro->text, "unroll") &&
+           !macro_opens_block(unit, macro->name);
+}
+
 static void pin_macro(const GuardPlace *place, Pins *pins, const MacroUse *use)
 {
     Arena *arena = place->unit->arena;
@@ -138,7 +145,7 @@ static void pin_macro(const GuardPlace *place, Pins *pins, const MacroUse *use)
         if (use->is_pasted && !state->text[strspn(state->text, "0123456789")])
             guard_require(guard->conditions,
                           arena_printf(arena, "%s + 0 == %s", use->name, state->text));
-    } else if (!pin_type(place, guard, state)) {
+    } else if (!is_loop_hint(place->unit, state) && !pin_type(place, guard, state)) {
         pin_spelling(arena, guard, state);
     }
 }

@@ -87,9 +87,49 @@ static bool has_word(const GPtrArray *words, const char *word)
     return words && g_ptr_array_find_with_equal_func((GPtrArray *)words, word, g_str_equal, NULL);
 }
 
-static bool pastes(const MacroEvent *macro, void *unused G_GNUC_UNUSED)
+static bool word_is(const GPtrArray *words, guint index, const char *text)
 {
-    return has_word(macro->body, "##");
+    return index < words->len && g_str_equal(words->pdata[index], text);
+}
+
+// Whether a word stands beside ##, or is a whole argument that a macro puts there.
+static bool is_pasted(Unit *unit, const GPtrArray *words, guint index, int time, int depth)
+{
+    enum { DEPTH_LIMIT = 8 };
+    if (word_is(words, index - 1, "##") || word_is(words, index + 1, "##"))
+        return true;
+    if (depth == DEPTH_LIMIT ||
+        !(word_is(words, index - 1, "(") || word_is(words, index - 1, ",")) ||
+        !(word_is(words, index + 1, ")") || word_is(words, index + 1, ",")))
+        return false;
+    guint position = 0;
+    for (int open = 1; open && index-- > 0;) {
+        open += word_is(words, index, ")") - word_is(words, index, "(");
+        position += open == 1 && word_is(words, index, ",");
+    }
+    const MacroEvent *macro =
+        index - 1 < words->len ? macro_state(unit, words->pdata[index - 1], time) : NULL;
+    for (guint i = 0;
+         macro && macro->parameters && position < macro->parameters->len && i < macro->body->len;
+         i++)
+        if (word_is(macro->body, i, macro->parameters->pdata[position]) &&
+            is_pasted(unit, macro->body, i, time, depth + 1))
+            return true;
+    return false;
+}
+
+static bool token_is_pasted(Source *source, const Token *token, int time)
+{
+    const Span *invocation = source_invocation_at(source, token->begin);
+    if (!invocation || invocation->begin == token->begin ||
+        !macro_may_change(source->unit, token->text))
+        return false;
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    FOR_EACH_TOKEN (each,
+                    ((Span){source, invocation->begin, source_code_after(source, token->end)->end}))
+        if (token_is_code(each))
+            g_ptr_array_add(words, (void *)each->text);
+    return is_pasted(source->unit, words, words->len - 2, time, 0);
 }
 
 static void follow_macro(Search *search, MacroUse use)
@@ -106,11 +146,12 @@ static void follow_macro(Search *search, MacroUse use)
     const MacroEvent *state = macro_state(search->unit, use.name, use.time);
     if (!state)
         return;
-    search->pastes |= pastes(state, NULL);
-    bool is_pasted = use.is_pasted || macro_reaches(search->unit, use.name, pastes, NULL);
+    search->pastes |= has_word(state->body, "##");
     FOR_EACH (const char, word, state->body)
         if (!has_word(state->parameters, word))
-            follow_name(search, (MacroUse){word, use.time, false, is_pasted});
+            follow_name(search, (MacroUse){word, use.time, false,
+                                           use.is_pasted || is_pasted(search->unit, state->body,
+                                                                      word_index, use.time, 0)});
 }
 
 static void follow_name(Search *search, MacroUse use)
@@ -157,14 +198,10 @@ static void follow_text(Search *search, Span span)
             follow_text(search, (Span){directive->included, 0, directive->included->length});
         if (!token_is_code(token) || token->kind == TOKEN_PUNCTUATION)
             continue;
-        const Span *invocation = source_invocation_at(source, token->begin);
-        bool is_pasted =
-            invocation && macro_events(search->unit, token->text) &&
-            macro_reaches(search->unit, span_next_token(*invocation, NULL)->text, pastes, NULL);
-        follow_name(search,
-                    (MacroUse){token->text, macros_time(source, token->begin),
-                               !is_pasted && g_hash_table_contains(search->free_numbers, token),
-                               is_pasted});
+        MacroUse use = {token->text, .time = macros_time(source, token->begin)};
+        use.is_pasted = token_is_pasted(source, token, use.time);
+        use.is_free = !use.is_pasted && g_hash_table_contains(search->free_numbers, token);
+        follow_name(search, use);
     }
 }
 
