@@ -242,7 +242,7 @@ static void edit_loop(WideLoop *loop, const Node *statement, const Node *bound)
         edit_by_copy(loop, statement, bound);
 }
 
-LoopOutcome rewrite_loop(Pass *pass, Node *node)
+LoopOutcome rewrite_loop(Pass *pass, Node *node, const Node *previous)
 {
     g_autoptr(Arena) scratch = arena_new();
     LoopOutcome refusal = {0};
@@ -250,7 +250,7 @@ LoopOutcome rewrite_loop(Pass *pass, Node *node)
     if (!plan)
         return refusal;
     const Node *bound;
-    Node *outer = outermost_with_bound(pass, plan, &bound);
+    Node *outer = outermost_with_bound(pass, plan, previous, &bound);
     Node *statement = outer ? outer : exact_statement(node);
     if (!statement)
         return declined("it is part of a macro that is not one whole statement", NULL);

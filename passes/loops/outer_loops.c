@@ -22,8 +22,7 @@ static bool can_copy_around(const Pass *pass, const Node *outer, const Node *loo
     enum { SIZE_LIMIT = 400 };
     if (outer->size > SIZE_LIMIT || outer->has_hint ||
         (node_jumps(outer) & (JUMP_IN | JUMP_GOTO)) || effects_obstacle(outer) ||
-        fast_path_obstacle(pass, outer, outer) || span_has_directive(outer->span) ||
-        edits_touch(pass->edits, outer->span))
+        fast_path_obstacle(pass, outer, outer) || span_has_directive(outer->span))
         return false;
     FOR_EACH_NODE (node, (Node *)outer) {
         if (node_is_loop(node) && !node_holds(node, loop) && !node_holds(loop, node))
@@ -32,7 +31,8 @@ static bool can_copy_around(const Pass *pass, const Node *outer, const Node *loo
     return true;
 }
 
-Node *outermost_with_bound(const Pass *pass, const AccessPlan *plan, const Node **bound)
+Node *outermost_with_bound(const Pass *pass, const AccessPlan *plan, const Node *previous,
+                           const Node **bound)
 {
     const Node *loop = plan->trace->counter->node;
     const Limit *limit = trace_main_limit(plan->trace);
@@ -51,7 +51,8 @@ Node *outermost_with_bound(const Pass *pass, const AccessPlan *plan, const Node 
         return NULL;
     Node *outermost = NULL;
     for (Node *outer = node_repeater(loop);
-         outer && is_same_throughout(*bound, outer) && can_copy_around(pass, outer, loop);
+         outer && !node_holds(outer, previous) && is_same_throughout(*bound, outer) &&
+         can_copy_around(pass, outer, loop);
          outer = node_repeater(outer))
         outermost = outer;
     return outermost;

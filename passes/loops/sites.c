@@ -55,15 +55,27 @@ static bool is_short_loop(const Node *loop)
            bound <= LONGEST_STRIDE;
 }
 
+// The statements of a function that have been rewritten.
+typedef struct {
+    GHashTable *all;
+    const Node *last;
+} Done;
+
+static void mark_done(Done *done, const Node *statement)
+{
+    g_hash_table_add(done->all, (void *)statement);
+    done->last = statement;
+}
+
 // Whether the loop accesses memory other than in an inner loop that is a better site, or in a
 // statement that is rewritten.
-static bool has_own_access(const Node *loop, GHashTable *done)
+static bool has_own_access(const Node *loop, Done *done)
 {
     FOR_EACH_NODE (node, (Node *)loop) {
         if (!is_access(node))
             continue;
         const Node *around = node;
-        while (around != loop && !g_hash_table_contains(done, around) &&
+        while (around != loop && !g_hash_table_contains(done->all, around) &&
                (!node_is_loop(around) || is_short_loop(around)))
             around = around->parent;
         if (around == loop)
@@ -73,8 +85,7 @@ static bool has_own_access(const Node *loop, GHashTable *done)
 }
 
 // Returns the statement around these, if it was rewritten as a whole.
-static const Node *rewrite_statements(Pass *pass, Node *const *statements, int count,
-                                      GHashTable *done)
+static const Node *rewrite_statements(Pass *pass, Node *const *statements, int count, Done *done)
 {
     for (int i = 0; i < count; i++) {
         Node *statement = statements[i];
@@ -89,7 +100,7 @@ static const Node *rewrite_statements(Pass *pass, Node *const *statements, int c
                              : (RunOutcome){0};
         if (run.taken) {
             for (int taken = 0; taken < run.taken; taken++)
-                g_hash_table_add(done, statements[i + taken]);
+                mark_done(done, statements[i + taken]);
             i += run.taken - 1;
             continue;
         }
@@ -97,13 +108,13 @@ static const Node *rewrite_statements(Pass *pass, Node *const *statements, int c
         LoopOutcome loop = {0};
         if (is_loop && !loop_is_wrapper(statement) && !run.is_settled &&
             !span_has_generated(statement->span, NULL) && has_own_access(statement, done))
-            loop = rewrite_loop(pass, statement);
+            loop = rewrite_loop(pass, statement, done->last);
         const Node *rewritten = loop.rewritten;
         if (!rewritten)
             rewritten = rewrite_statements(pass, statement->kids + is_loop,
                                            statement->kid_count - is_loop, done);
         if (rewritten)
-            g_hash_table_add(done, (void *)rewritten);
+            mark_done(done, rewritten);
         if (loop.reason && has_own_access(statement, done))
             remark_declined(pass, statement, SHAPE_LOOP, loop.reason, loop.culprit);
         if (rewritten && rewritten != statement)
@@ -120,7 +131,8 @@ void rewrite_loops(Pass *pass)
         return;
     FOR_EACH (Decl, function, pass->unit->functions) {
         Node *body = function_body(function);
-        rewrite_statements(pass, body->kids, body->kid_count, arena_pointer_map(pass->unit->arena));
+        rewrite_statements(pass, body->kids, body->kid_count,
+                           &(Done){arena_pointer_map(pass->unit->arena), NULL});
         declare_stage(pass, function);
     }
 }

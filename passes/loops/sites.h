@@ -10,12 +10,14 @@ typedef struct {
     const Node *culprit;
 } LoopOutcome;
 
-// loops.c. Says under --explain what it did.
-LoopOutcome rewrite_loop(Pass *pass, Node *node);
+// loops.c. Says under --explain what it did. `previous` is the statement that was rewritten last,
+// or NULL.
+LoopOutcome rewrite_loop(Pass *pass, Node *node, const Node *previous);
 
 // outer_loops.c. The outermost loop before which the planned loop's `*bound` tells its length; or
 // NULL.
-Node *outermost_with_bound(const Pass *pass, const AccessPlan *plan, const Node **bound);
+Node *outermost_with_bound(const Pass *pass, const AccessPlan *plan, const Node *previous,
+                           const Node **bound);
 
 typedef struct {
     int taken;       // how many statements were rewritten
