@@ -76,9 +76,17 @@ Trace *trace_loop(Arena *arena, const Node *loop);
 // early.
 Trace *trace_loop_within_bounds(Arena *arena, const Node *loop);
 Trace *trace_statements(Arena *arena, Node *const *statements, int count);
+
+// What becomes of the numbers that a host may change.
+typedef enum {
+    NUMBERS_LIKELY, // terms, or where that helps the values that they have here, on a proviso
+    NUMBERS_FREE,   // free numbers are terms. A guard must pin their types, and all other numbers
+    NUMBERS_FIXED   // a guard must pin them all
+} NumberMode;
+
 // For async copies: statements of one block, or one loop with its initialisation, whose counter has
-// no limit. It holds only while the host's macros keep their values.
-Trace *trace_copies(Arena *arena, const Node *first, const Node *last);
+// no limit.
+Trace *trace_copies(Arena *arena, const Node *first, const Node *last, NumberMode numbers);
 
 // Whether the value is the same wherever in the region it is computed.
 bool value_is_steady(const Linear *value);

@@ -24,7 +24,7 @@ const Linear *value_pinned(Tracer *tracer, const Linear *value)
 {
     while (value && value->count) {
         const Atom *atom = value->terms[0].atom;
-        if (!atom->has_likely)
+        if (!atom->has_likely || tracer->numbers != NUMBERS_LIKELY)
             return NULL;
         const Linear *term = linear_atom(tracer->arena, atom);
         const Linear *error = linear_offset(tracer->arena, term, -atom->likely, -atom->likely);

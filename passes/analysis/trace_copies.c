@@ -1,8 +1,8 @@
-// Traces async copies. Whoever relies on the result guards it on the values of all macros, so these
-// are plain numbers here, and a loop may make any number of iterations.
+// Traces async copies, with what is known of the variables that are set ahead of them.
 #include "passes/analysis/tracer.h"
 #include "passes/analysis/uniform_operators.h"
 #include "passes/config/configurable.h"
+#include "passes/config/dependencies.h"
 
 enum { DEFINITION_LIMIT = 64 };
 
@@ -12,10 +12,11 @@ static bool is_fixed(const Decl *variable)
 }
 
 // Whether it would give the same value wherever its variable is in sight.
-static bool is_timeless(const Node *value)
+static bool is_timeless(const Tracer *tracer, const Node *value)
 {
     FOR_EACH_NODE (each, (Node *)value)
-        if (each->kind == NODE_LOAD && !(node_variable(each) && is_fixed(node_variable(each))))
+        if (each->kind == NODE_LOAD ? !node_variable(each) || !is_fixed(node_variable(each))
+                                    : tracer->numbers != NUMBERS_FIXED && node_is_free_number(each))
             return false;
     return node_is_pure(value) && !node_effects(value).reads;
 }
@@ -29,7 +30,7 @@ static void follow_definitions(Tracer *tracer, const Node *code, GHashTable *see
             variable && variable->definition ? variable->definition->kids[0] : NULL;
         if (!initial || !is_fixed(variable) || g_hash_table_contains(tracer->stored, variable) ||
             g_hash_table_size(seen) == DEFINITION_LIMIT || !g_hash_table_add(seen, variable) ||
-            !is_timeless(initial))
+            !is_timeless(tracer, initial))
             continue;
         follow_definitions(tracer, initial, seen, has_terms);
         const Linear *value = trace_value(tracer, initial);
@@ -52,7 +53,7 @@ static void name_unknowns(Tracer *tracer, const Node *init)
 
 // The counts that are written as `min(n, 32)`, or as the size of a group, which may be smaller than
 // it is required to be but never larger.
-static void bound_count(Atom *atom)
+static void bound_count(Atom *atom, NumberMode numbers)
 {
     const Node *call = atom->node;
     int64_t sizes[3];
@@ -63,15 +64,17 @@ static void bound_count(Atom *atom)
     }
     for (int i = 0; node_calls(call, "min") && i < call->kid_count; i++) {
         const Node *limit = node_skip_implicit(call->kids[i]);
-        if (limit->kind == NODE_INTEGER && limit->value >= 0 && call->type->size == 4)
+        if (limit->kind == NODE_INTEGER &&
+            (numbers == NUMBERS_FIXED || !node_is_free_number(limit)) && limit->value >= 0 &&
+            call->type->size == 4)
             atom->high = MIN(atom->high, limit->value);
     }
 }
 
-Trace *trace_copies(Arena *arena, const Node *first, const Node *last)
+Trace *trace_copies(Arena *arena, const Node *first, const Node *last, NumberMode numbers)
 {
     Tracer tracer = tracer_new(arena);
-    tracer.fixes_numbers = true;
+    tracer.numbers = numbers;
     tracer.iteration_limit = INT64_MAX;
     Node *const *statements = first->parent->kids;
     GHashTable *seen = arena_pointer_map(arena);
@@ -89,6 +92,6 @@ Trace *trace_copies(Arena *arena, const Node *first, const Node *last)
     for (int i = first->position; !is_loop && i <= last->position; i++)
         trace_statement(&tracer, statements[i]);
     FOR_EACH (Atom, atom, tracer.expression_atoms)
-        bound_count(atom);
+        bound_count(atom, numbers);
     return tracer.trace;
 }

@@ -158,7 +158,7 @@ static const Linear *trace_load(Tracer *tracer, const Node *load)
     Decl *variable = node_variable(object);
     if (variable && variable_is_tracked(variable))
         return tracer_get(tracer, variable);
-    if (variable && variable->has_value && tracer->fixes_numbers)
+    if (variable && variable->has_value && tracer->numbers != NUMBERS_LIKELY)
         return linear_constant(tracer->arena, variable->value);
     const Linear *address = trace_address(tracer, object);
     record_object(tracer, object, address, true, false);
@@ -394,7 +394,7 @@ static const Linear *trace_by_kind(Tracer *tracer, const Node *node)
 {
     switch (node->kind) {
     case NODE_INTEGER:
-        return !tracer->fixes_numbers && node_is_free_number(node)
+        return tracer->numbers != NUMBERS_FIXED && node_is_free_number(node)
                    ? value_opaque(tracer, node, NULL, 0)
                    : linear_constant(tracer->arena, node->value);
     case NODE_SIZEOF:

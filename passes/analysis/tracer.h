@@ -40,7 +40,7 @@ typedef struct {
     GHashTable *checks;  // or NULL: an `if` or ?: Node -> the one of its kids, 1 or 2, that is run
     GPtrArray *limits;   // the outer loop's, which those add to
     int64_t iteration_limit; // of the outer loop
-    bool fixes_numbers; // macros and program-scope constants have the values that they have here
+    NumberMode numbers;
 } Tracer;
 
 Tracer tracer_new(Arena *arena);

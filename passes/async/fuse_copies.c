@@ -388,10 +388,7 @@ static const char *fuse(Fusion *fusion)
     GPtrArray *tests = arena_list(fusion->arena);
     const char *obstacle =
         fusion->rows.waits->len ? rows_obstacle(&fusion->rows, true, tests) : NULL;
-    // Only `counter++` up to a bound takes the same steps whatever numbers the host's macros are.
-    bool is_plain = !fusion->counter ||
-                    (loop->kids[LOOP_STEP]->kind == NODE_INCREMENT && !fusion->includes_bound);
-    Guard guard = copies_guard(loop, loop, loop, fusion->rows.waits->len || !is_plain);
+    Guard guard = copies_guard(loop, loop, loop, NUMBERS_FREE);
     if (obstacle || guard.obstacle)
         return obstacle ? obstacle : guard.obstacle;
     // Waits that follow at once join the loop's fast path. Others repeat its guard.
@@ -447,7 +444,7 @@ static void fuse_loops(Pass *pass, bool follows_merge)
                 continue;
             Fusion fusion = {pass, arena, .later_waits = arena_list(arena),
                              speller_new(pass->unit)};
-            const char *obstacle = rows_parse(loop, &fusion.rows);
+            const char *obstacle = rows_parse(loop, NUMBERS_FREE, &fusion.rows);
             if (fusion.rows.copies->len == 0)
                 continue;
             obstacle = obstacle ? obstacle : fence;

@@ -77,12 +77,16 @@ bool statement_copy(const Node *statement, Copy *copy)
     return false;
 }
 
-Guard copies_guard(const Node *place, const Node *first, const Node *last, bool numbers)
+Guard copies_guard(const Node *place, const Node *first, const Node *last, NumberMode numbers)
 {
     Assumptions *assumptions = assumptions_new(place->span.source->unit, place->span.begin);
-    for (int i = first->position; i <= last->position; i++)
+    for (int i = first->position; i <= last->position; i++) {
         assume_code(assumptions, first->parent->kids[i]);
-    if (numbers)
+        FOR_EACH_NODE (each, first->parent->kids[i])
+            if (numbers == NUMBERS_FREE && node_is_free_number(each))
+                assume_number_type(assumptions, each);
+    }
+    if (numbers == NUMBERS_FIXED)
         assume_all_numbers(assumptions);
     return assumptions_guard(assumptions);
 }

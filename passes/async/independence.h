@@ -2,6 +2,7 @@
 #ifndef PASSES_ASYNC_INDEPENDENCE_H
 #define PASSES_ASYNC_INDEPENDENCE_H
 
+#include "passes/analysis/trace.h"
 #include "passes/async/families.h"
 #include "passes/config/guard.h"
 
@@ -12,8 +13,8 @@ bool statement_is_quiet(const Node *statement);
 // Whether the statement is one copy, with arguments that only compute and read.
 bool statement_copy(const Node *statement, Copy *copy);
 
-// The guard, to stand at `place`, on which the statements `first` to `last` keep their meaning.
-// Only with `numbers` do the host's numeric macros keep their values too.
-Guard copies_guard(const Node *place, const Node *first, const Node *last, bool numbers);
+// The guard, to stand at `place`, on which the statements `first` to `last` keep their meaning, and
+// a trace of them in this mode holds.
+Guard copies_guard(const Node *place, const Node *first, const Node *last, NumberMode numbers);
 
 #endif

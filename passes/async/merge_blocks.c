@@ -151,7 +151,8 @@ static const char *needs_wait(Group *group, const Node *statement)
             if (!is_copy ||
                 !copies_conflict(copy->call, node_footprint(later.call), ALIASED_ARGUMENTS))
                 continue;
-            trace = trace ? trace : trace_copies(arena, group->leader->first, statement);
+            trace =
+                trace ? trace : trace_copies(arena, group->leader->first, statement, NUMBERS_FIXED);
             if (!copies_are_apart(arena, trace, copy, &later))
                 return "a later copy may touch the same memory; `restrict` would tell arguments "
                        "apart";
@@ -176,7 +177,7 @@ static Guard group_guard(const Group *group, const Node *end)
         only_waits &= statement_wait_slot(at).variable != NULL;
     return only_waits ? guard_new(end->span.source->unit->arena)
                       : copies_guard(first_wait, group->leader->first, statement_previous(end),
-                                     group->uses_numbers);
+                                     group->uses_numbers ? NUMBERS_FIXED : NUMBERS_LIKELY);
 }
 
 // A macro that expands to nothing here is no statement, and may be one elsewhere.

@@ -118,7 +118,7 @@ static void patch_loop(Patch *patch, const Rows *rows, const Decl *event, Guard 
 static void merge_loop(Merger *merger, const Node *loop)
 {
     Rows rows;
-    const char *obstacle = rows_parse(loop, &rows);
+    const char *obstacle = rows_parse(loop, NUMBERS_FIXED, &rows);
     if (rows.copies->len == 0 || rows.waits->len == 0)
         return;
     const Node *wait = rows.waits->pdata[0];
@@ -134,7 +134,7 @@ static void merge_loop(Merger *merger, const Node *loop)
     // A merge gains too little to be worth a test of the pitch.
     patch_refuse(patch, obstacle ? obstacle : rows_obstacle(&rows, false, tests));
     if (!patch->obstacle) {
-        Guard guard = copies_guard(loop, loop, loop, true);
+        Guard guard = copies_guard(loop, loop, loop, NUMBERS_FIXED);
         patch_refuse(patch, guard.obstacle);
         if (tests->len)
             test_ahead(patch, loop, guard, tests);

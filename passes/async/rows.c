@@ -40,7 +40,7 @@ static const char *add_statement(Rows *rows, Node *statement, bool is_last)
     return NULL;
 }
 
-const char *rows_parse(const Node *loop, Rows *rows)
+const char *rows_parse(const Node *loop, NumberMode numbers, Rows *rows)
 {
     Arena *arena = loop->span.source->unit->arena;
     *rows = (Rows){arena, loop, arena_list(arena), arena_list(arena), arena_list(arena), NULL};
@@ -57,7 +57,7 @@ const char *rows_parse(const Node *loop, Rows *rows)
         if (!obstacle)
             obstacle = family_obstacle(node_family(copy->call));
     if (!obstacle && rows->copies->len)
-        rows->trace = trace_copies(arena, loop, loop);
+        rows->trace = trace_copies(arena, loop, loop, numbers);
     return obstacle;
 }
 

@@ -15,7 +15,7 @@ typedef struct {
 } Rows;
 
 // Returns why it is not one, or NULL. `rows->copies` is empty if it has no copy of its own.
-const char *rows_parse(const Node *loop, Rows *rows);
+const char *rows_parse(const Node *loop, NumberMode numbers, Rows *rows);
 // Why the loop's own waits are needed, or NULL. They may still be if one of the `tests` fails: see
 // spacing.h.
 const char *rows_obstacle(const Rows *rows, bool tests_pitch, GPtrArray *tests);

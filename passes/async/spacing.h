@@ -1,7 +1,7 @@
 // Where copies write, and how often a loop of them runs: all the arithmetic that merging and fusing
 // rest on. It is the tracer's, so narrow sums may wrap, and ids and group sizes may be anything.
 //
-// Every answer holds only while the host's macros keep their values. `tests` receives conditions,
+// Every answer holds only under copies_guard(). `tests` receives conditions,
 // of char *, that must hold just before the loop, and that all work-items agree on.
 #ifndef PASSES_ASYNC_SPACING_H
 #define PASSES_ASYNC_SPACING_H

@@ -68,7 +68,7 @@ bool spelling_is_faithful(Span span, const char *text)
     return true;
 }
 
-// Of Token: the function's skipped words, and its macros that may become other code.
+// Of Token: the function's skipped events and macros, and its macros that may become other code.
 static const GPtrArray *unsettled_words(Decl *function)
 {
     static const char owner;
@@ -77,8 +77,15 @@ static const GPtrArray *unsettled_words(Decl *function)
     if (!words) {
         words = arena_list(unit->arena);
         g_hash_table_insert(unit_cache(unit, &owner), function, words);
+        g_autoptr(GHashTable) events = g_hash_table_new(g_str_hash, g_str_equal);
+        FOR_EACH (const Family, family, function_families(function))
+            FOR_EACH (const Decl, variable, family->variables)
+                g_hash_table_add(events, (void *)variable->name);
         FOR_EACH_TOKEN (token, function->span) {
-            bool is_skipped = !token->is_active && !token->directive && token->kind == TOKEN_WORD;
+            bool is_skipped =
+                !token->is_active && !token->directive && token->kind == TOKEN_WORD &&
+                (g_hash_table_contains(events, token->text) ||
+                 (macro_events(unit, token->text) && !name_is_generated(token->text)));
             if (is_skipped || is_changing_code(unit, token))
                 g_ptr_array_add(words, (void *)token);
         }

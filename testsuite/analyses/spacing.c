@@ -69,7 +69,8 @@ START_TEST(rows)
     g_autofree char *text = kernel_text(loop);
     g_autoptr(Unit) unit = parsed(text);
     Rows found;
-    ck_assert_pstr_eq(rows_parse(first_node(last_function(unit), NODE_FOR), &found), NULL);
+    ck_assert_pstr_eq(rows_parse(first_node(last_function(unit), NODE_FOR), NUMBERS_FREE, &found),
+                      NULL);
     GPtrArray *tests = arena_list(unit->arena);
     Outcome outcome = !rows_are_apart(&found, true, tests) ? DECLINED
                       : tests->len                         ? TESTED
@@ -85,7 +86,7 @@ START_TEST(two_copies)
     g_autoptr(Unit) unit = parsed(text);
     const Node *body = function_body(last_function(unit)), *block = body->kids[body->kid_count - 1];
     const Trace *trace =
-        trace_copies(unit->arena, block->kids[0], block->kids[block->kid_count - 1]);
+        trace_copies(unit->arena, block->kids[0], block->kids[block->kid_count - 1], NUMBERS_FIXED);
     Copy copies[2];
     ck_assert_uint_eq(trace->calls->len, 2);
     FOR_EACH (const TracedCall, call, trace->calls)
