@@ -66,6 +66,7 @@ typedef struct {
     bool fast_everywhere; // fast paths default to on for every device, as `tune` needs on a CPU
     bool trace_sites;
     bool options_are_known;     // the output is built with these very options, as under exec
+    bool finds_variables;       // sets RewriteResult.has_variables
     const char *helpers_header; // to include in place of the helpers; or NULL
     const char *const *choices; // NULL or NULL-terminated, each "SITE=CHOICE"; see Site
 } RewriteRequest;
@@ -101,6 +102,7 @@ typedef struct {
     GPtrArray *diagnostics; // of Diagnostic, in source order
     GPtrArray *sites;       // of Site
     GPtrArray *includes;    // of char *: the user's files that the input includes
+    bool has_variables;     // in global memory and not const: at program scope, or static
 } RewriteResult;
 
 // How a kernel uses a parameter. These are hints for choosing launches, not proofs.

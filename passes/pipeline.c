@@ -213,8 +213,6 @@ static void report_failures(Run *run)
 
 static void rewrite(Run *run)
 {
-    FOR_EACH (const Source, source, run->unit->includes)
-        report_include(run->report, source->path);
     report_failures(run);
     if (run->request->inline_includes)
         run_inlining(run);
@@ -243,7 +241,11 @@ static RewriteResult *try_once(Run *run, const char *earlier, const char **obsta
         g_autofree char *message = g_strconcat("rewrites were left out: ", earlier, NULL);
         report_add(run->report, SEVERITY_REMARK, text_place(run->text, 0), WRAPPER_REMARK, message);
     }
-    if (!report_has_errors(run->report) && check_limits(run) && parse(run))
+    bool parses = !report_has_errors(run->report) && check_limits(run) && parse(run);
+    for (guint i = 0; run->unit && i < run->unit->includes->len; i++)
+        report_include(run->report, ((const Source *)run->unit->includes->pdata[i])->path);
+    bool has_variables = parses && request->finds_variables && unit_has_variables(run->unit);
+    if (parses)
         rewrite(run);
     g_clear_pointer(&run->unit, unit_free);
     if (!report_has_errors(run->report) && !run->failures->len)
@@ -255,6 +257,7 @@ static RewriteResult *try_once(Run *run, const char *earlier, const char **obsta
     g_clear_pointer(&program, text_free);
     RewriteResult *result = report_finish(run->report);
     result->output = output;
+    result->has_variables = has_variables;
     return result;
 }
 

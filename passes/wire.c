@@ -94,6 +94,7 @@ static void carry_result(Wire *wire, RewriteResult *result)
         result->output = g_string_new(output);
         g_free(output);
     }
+    carry(wire, &result->has_variables, sizeof result->has_variables);
     carry_list(wire, result->diagnostics, carry_diagnostic);
     carry_list(wire, result->sites, carry_site);
     carry_list(wire, result->includes, carry_path);

@@ -46,6 +46,9 @@ static char *rewriter_line(const Options *options)
     for (int rule = 0; rule < RULE_COUNT; rule++)
         if (options->disabled_rules & rule_bit(rule_at(rule).name))
             g_strv_builder_add_many(builder, "--disable", rule_at(rule).name, NULL);
+    for (int rule = 0; rule < RULE_COUNT; rule++)
+        if (options->disabled_rules & rule_bit(rule_at(rule).name))
+            g_strv_builder_add_many(builder, "--disable", rule_at(rule).name, NULL);
     const struct {
         bool given;
         const char *word;

@@ -95,12 +95,10 @@ static bool is_worth_a_twin(RewriteRequest request, const GString *output)
     return !inlined->output || !g_string_equal(inlined->output, output);
 }
 
-// A parse that fails does not tell which files it read.
-static bool reads_no_file(const Options *options, const GString *source)
+// Nothing tells where a file that is missing might appear.
+static bool lacks_a_file(const Answer *answer)
 {
-    g_autofree char *words = g_strjoinv(" ", options->compiler);
-    return !strstr(words, "-include") &&
-           !g_regex_match_simple("#\\s*include", source->str, G_REGEX_RAW, 0);
+    return !answer->parsed && strstr(answer->messages, "not found");
 }
 
 int command_exec_rewrite(const Options *options)
@@ -112,15 +110,16 @@ int command_exec_rewrite(const Options *options)
     if (!source)
         return fail_at(path, "%s", error->message);
     RewriteRequest request = rewriter_request(options, path, source);
-
+    request.finds_variables = true;
     g_autoptr(RewriteResult) result = rewriter_run(&request);
     if (!result)
         return fail("%s", rewriter_unavailable());
 
     g_autoptr(Answer) answer = g_new0(Answer, 1);
     answer->parsed = result->output != NULL;
-    answer->may_be_kept = answer->parsed || reads_no_file(options, source);
+    answer->has_variables = result->has_variables;
     answer->messages = format_messages(options, result);
+    answer->may_be_kept = !lacks_a_file(answer);
     answer->text = g_strdup(
         answer->parsed && is_worth_a_twin(request, result->output) ? result->output->str : "");
     answer->functions = list_changed_functions(options, result);

@@ -122,6 +122,23 @@ GPtrArray *unit_declarations(Unit *unit, const char *name)
     return decls;
 }
 
+static enum CXChildVisitResult find_variable(CXCursor cursor, CXCursor parent, CXClientData unused)
+{
+    (void)parent;
+    (void)unused;
+    CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
+    bool is_variable = cursor.kind == CXCursor_VarDecl && type.kind != CXType_Invalid &&
+                       clang_getAddressSpace(type) == SPACE_GLOBAL &&
+                       !clang_isConstQualifiedType(type);
+    return is_variable ? CXChildVisit_Break : CXChildVisit_Recurse;
+}
+
+bool unit_has_variables(Unit *unit)
+{
+    return clang_visitChildren(clang_getTranslationUnitCursor(unit->parse->translation),
+                               find_variable, NULL);
+}
+
 GPtrArray *unit_declared_names(Unit *unit)
 {
     GPtrArray *names = arena_list(unit->arena);

@@ -302,6 +302,13 @@ static enum CXChildVisitResult file_cursor(CXCursor cursor, CXCursor parent, CXC
     return CXChildVisit_Continue;
 }
 
+static enum CXChildVisitResult file_only_inclusion(CXCursor cursor, CXCursor parent,
+                                                   CXClientData data)
+{
+    return cursor.kind == CXCursor_InclusionDirective ? file_cursor(cursor, parent, data)
+                                                      : CXChildVisit_Continue;
+}
+
 Unit *unit_check_syntax(const char *path, const char *text, size_t length,
                         const char *const *options, bool fast)
 {
@@ -313,10 +320,11 @@ Unit *unit_parse(const char *path, const char *text, size_t length, const char *
 {
     Unit *unit =
         run_clang(path, text, length, options, fast, CXTranslationUnit_DetailedPreprocessingRecord);
+    if (unit->main)
+        clang_visitChildren(clang_getTranslationUnitCursor(unit->parse->translation),
+                            unit->errors->len ? file_only_inclusion : file_cursor, unit);
     if (unit->errors->len)
         return unit;
-    clang_visitChildren(clang_getTranslationUnitCursor(unit->parse->translation), file_cursor,
-                        unit);
     file_expansions(unit, unit->parse->main_expansions);
     FOR_EACH (Decl, function, unit->functions) {
         if (function_body(function))

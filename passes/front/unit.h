@@ -45,6 +45,8 @@ bool function_required_group_size(Decl *function, int64_t sizes[3]);
 GPtrArray *unit_declarations(Unit *unit, const char *name);
 // Every name that unit_declarations() knows.
 GPtrArray *unit_declared_names(Unit *unit);
+// Whether any variable keeps a value from one launch to the next. Visits every function.
+bool unit_has_variables(Unit *unit);
 
 // A pointer map that lives as long as the unit, one for each `owner` (the address of any static).
 GHashTable *unit_cache(Unit *unit, const void *owner);

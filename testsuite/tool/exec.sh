@@ -58,6 +58,16 @@ has stderr "1 rewritten"
 { printf '#ifdef __SPIR__\n#error not for the rewriter\n#endif\n' && cat sum.cl; } >refused.cl
 same_results -- build refused.cl ""
 has stderr "keeps its original kernels: it could not be rewritten"
+# That failure is remembered, until an included file changes.
+head -n 3 refused.cl >refusal.h
+{ echo '#include "refusal.h"' && cat sum.cl; } >refused.cl
+expect 0 clrewrite exec -- "$host" build refused.cl ""
+expect 0 clrewrite exec -- env LD_DEBUG=files "$host" build refused.cl ""
+has stderr "not for the rewriter"
+lacks stderr clrewrite-passes
+: >refusal.h
+expect 0 clrewrite exec -- "$host" build refused.cl ""
+has stderr "1 rewritten"
 { printf '#if !defined __SPIR__ && CLREWRITE_FAST\n#error\n#endif\n' && cat sum.cl; } >unbuilt.cl
 same_results -DCLREWRITE_FAST=1 -- build unbuilt.cl ""
 has stderr "the driver did not build its rewrite"

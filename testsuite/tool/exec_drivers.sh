@@ -3,10 +3,23 @@
 # shellcheck source=testsuite/tool/exec_lib.sh
 . "$(dirname "$0")/exec_lib.sh"
 
-same_results -DCLREWRITE_FAST=1 --trace-sites -- callbacks sum.cl
-has stdout "clrewrite-site 0"
+runs_fast_path callbacks sum.cl
 runs_fast_path set sum.cl
 [[ $(grep -c clrewrite-launch stdout) == 5 ]] || fail "a twin was not launched"
+
+# A twin would count for itself. A table that cannot change is no obstacle.
+{ echo 'global uint calls;' && sed 's/= total;/= total + (id ? 0 : ++calls);/' sum.cl; } >counts.cl
+same_results -- build counts.cl -cl-std=CL2.0
+has stderr "it has program-scope variables"
+# variables DECLARATIONS: hidden from PoCL, whose cache then spares it a build.
+variables() {
+    { printf '#ifdef __SPIR__\n%s\n#endif\n' "$1" && cat sum.cl; } >variables.cl
+    expect 0 clrewrite exec -- "$host" build variables.cl -cl-std=CL2.0
+}
+variables 'int count(void) { static global int calls[2]; return ++calls[0]; }'
+has stderr "it has program-scope variables"
+variables 'const int table[2] = {1, 2}; int first(global int *p) { global int *q = p; return *q; }'
+has stderr "1 rewritten"
 
 # report JQ-FILTER: must hold for times.json.
 report() {

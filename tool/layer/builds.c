@@ -13,6 +13,7 @@ static void build_clear(void *data)
     Build *build = data;
     g_clear_pointer(&build->twin, next.clReleaseProgram);
     g_strfreev(build->changed);
+    g_free(build->messages);
     g_free(build->whole);
     g_free(build->path);
     g_free(build->options);
@@ -168,19 +169,25 @@ Build *build_new(cl_program program, const Recipe *recipe, const char *source,
         return NULL;
     }
 
-    if (answer)
-        fputs(answer->messages, stderr);
-    const char *obstacle = add_rewritten_twin(build, program, recipe, answer);
-    if (obstacle) {
-        say(SEVERITY_WARNING, "%s keeps its original kernels: %s",
-            build->path ? build->path : "a program", obstacle);
-        record_event(EVENT_PROGRAM_FAILED);
-    } else {
-        record_event(build->is_rewritten ? EVENT_PROGRAM_REWRITTEN : EVENT_PROGRAM_UNCHANGED);
-    }
+    build->messages = g_strdup(answer ? answer->messages : "");
+    build->obstacle = add_rewritten_twin(build, program, recipe, answer);
     if (settings.capture)
         prepare_capture(build, program, recipe, source);
     return build;
+}
+
+void build_report(const Build *build)
+{
+    bool is_linked = !build->messages;
+    if (!is_linked) {
+        fputs(build->messages, stderr);
+        record_event(build->obstacle       ? EVENT_PROGRAM_FAILED
+                     : build->is_rewritten ? EVENT_PROGRAM_REWRITTEN
+                                           : EVENT_PROGRAM_UNCHANGED);
+    }
+    if (build->obstacle)
+        say(SEVERITY_WARNING, "%s keeps its original kernels: %s",
+            build->path ? build->path : "a program", build->obstacle);
 }
 
 // Puts in `twins` what to link for each input. Only a lone input's source can be captured.
@@ -222,7 +229,7 @@ Build *build_linked(const Linkage *linkage)
     if (status != CL_SUCCESS)
         obstacle = "its rewrite did not link";
     if (obstacle) {
-        say(SEVERITY_WARNING, "a linked program keeps its original kernels: %s", obstacle);
+        build->obstacle = obstacle;
         g_clear_pointer(&build->twin, next.clReleaseProgram);
         build->is_rewritten = false;
     }

@@ -6,12 +6,14 @@
 
 // A GAtomicRcBox, which never changes once it is shared.
 typedef struct {
-    char *path;      // of the source, in the cache; NULL if it was linked
-    char *options;   // as the host gave them
-    char *id;        // a digest of the source, its included files and the options
-    char *whole;     // the source with its included files, when launches are recorded
-    cl_program twin; // may be NULL; or unchanged, and there only to name its parameters
-    char **changed;  // the functions that the rewrite changes; NULL if that could be any
+    char *path;           // of the source, in the cache; NULL if it was linked
+    char *options;        // as the host gave them
+    char *id;             // a digest of the source, its included files and the options
+    char *whole;          // the source with its included files, when launches are recorded
+    cl_program twin;      // may be NULL; or unchanged, and there only to name its parameters
+    char **changed;       // the functions that the rewrite changes; NULL if that could be any
+    char *messages;       // the rewriter's; NULL if it was linked
+    const char *obstacle; // why the original kernels must run, or NULL
     bool is_rewritten;
     bool may_have_variables; // a twin would have its own, which a fall back would lose
     bool turns_fast_paths_on;
@@ -39,10 +41,12 @@ typedef struct {
 
 cl_int follow_recipe(cl_program program, const Recipe *recipe, Notify notify, void *data);
 
-// Has the source rewritten, builds the twin, and reports how that went. If the program came from a
+// Has the source rewritten, and builds the twin. If the program came from a
 // binary, `expected_id` is that of the build that made it; with another id, the result is NULL.
 Build *build_new(cl_program program, const Recipe *recipe, const char *source,
                  const char *expected_id);
+// Says how that went, once the driver has accepted the original.
+void build_report(const Build *build);
 Build *build_linked(const Linkage *linkage);
 Build *build_without_source(void);
 void build_release(Build *build);

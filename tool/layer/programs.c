@@ -85,6 +85,8 @@ static cl_int build_both(cl_program program, Recipe recipe, Notify notify, void 
         g_clear_pointer(&record->build, build_release);
     else if (!notify)
         record->build = build_for(program, record, &recipe);
+    if (record->build)
+        build_report(record->build);
     let_go(program);
     return status;
 }
@@ -116,16 +118,16 @@ typedef struct {
 
 static void link_clear(void *data)
 {
-    g_clear_pointer(&((Link *)data)->build, build_release);
+    build_release(((Link *)data)->build);
 }
 
 static void track_linked(Link *link, cl_program program)
 {
-    if (g_once_init_enter(&link->is_tracked)) {
-        if (program && link->build)
-            track_program(program, (Program){.build = g_steal_pointer(&link->build)});
-        g_once_init_leave(&link->is_tracked, true);
-    }
+    if (!g_once_init_enter(&link->is_tracked))
+        return;
+    if (program)
+        track_program(program, (Program){.build = g_atomic_rc_box_acquire(link->build)});
+    g_once_init_leave(&link->is_tracked, true);
 }
 
 static void CL_CALLBACK on_linked(cl_program program, void *data)
@@ -142,26 +144,20 @@ cl_program CL_API_CALL link_program(cl_context context, cl_uint device_count,
                                     cl_int *status)
 {
     g_autofree char *plain = without_cache_mark(options);
-    Linkage linkage = {context, device_count, devices, plain, count, inputs};
+    Linkage linkage = {context, device_count, devices, plain, inputs ? count : 0, inputs};
+    Link *link = g_atomic_rc_box_new0(Link);
+    *link = (Link){.notify = notify, .data = data, .build = build_linked(&linkage)};
+    // Where the twin has linked, the driver is sure to call back, and so to free its share.
+    bool wraps = notify && link->build->twin;
     cl_int result = CL_SUCCESS;
-    cl_program program = NULL;
-    if (notify && inputs) {
-        Link *link = g_atomic_rc_box_new0(Link);
-        *link = (Link){.notify = notify, .data = data, .build = build_linked(&linkage)};
-        // Only a link that has a twin is worth tracking, and is sure to call back with success.
-        bool wraps = link->build->twin;
-        program = next.clLinkProgram(context, device_count, devices, plain, count, inputs,
-                                     wraps ? on_linked : notify,
-                                     wraps ? g_atomic_rc_box_acquire(link) : data, &result);
-        if (wraps)
-            track_linked(link, program);
-        g_atomic_rc_box_release_full(link, link_clear);
-    } else {
-        program = next.clLinkProgram(context, device_count, devices, plain, count, inputs, notify,
-                                     data, &result);
-        if (program && result == CL_SUCCESS)
-            track_program(program, (Program){.build = build_linked(&linkage)});
+    cl_program program = next.clLinkProgram(context, device_count, devices, plain, count, inputs,
+                                            wraps ? on_linked : notify,
+                                            wraps ? g_atomic_rc_box_acquire(link) : data, &result);
+    if (result == CL_SUCCESS) {
+        track_linked(link, program);
+        build_report(link->build);
     }
+    g_atomic_rc_box_release_full(link, link_clear);
     if (status)
         *status = result;
     return program;
