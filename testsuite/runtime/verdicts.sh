@@ -2,6 +2,7 @@
 # Each verdict of verify, with launch files, on the CPU and Oclgrind together.
 # shellcheck source=testsuite/runtime/lib.sh
 . "$(dirname "$0")/lib.sh"
+needs_oclgrind
 { hash_launch edges 5 '0 | 7 | 33' && hash_launch speed 1 'not read by verify'; } >hash.launch
 
 verify() {
