@@ -22,6 +22,7 @@ typedef struct {
     Edits *edits;
     Report *report;
     const GPtrArray *failures; // of Failure
+    bool is_finished;          // set by a pass that would find nothing more in the edited text
 } Pass;
 
 bool pass_enabled(const Pass *pass, PassId id);

@@ -44,6 +44,9 @@ enum { SOURCE_SIZE_LIMIT = 64 << 20 };
 // A traced site prints this, its index in RewriteResult.sites and a newline when it is entered.
 #define SITE_TRACE_PREFIX "clrewrite-site "
 
+// What to give in place of the rewritten text.
+typedef enum { DUMP_NOTHING, DUMP_TREE, DUMP_ACCESSES, DUMP_PLAN } Dump;
+
 typedef struct {
     const char *path, *text;
     size_t length;
@@ -65,6 +68,7 @@ typedef struct {
     bool inline_includes;
     bool fast_everywhere; // fast paths default to on for every device, as `tune` needs on a CPU
     bool trace_sites;
+    Dump dump;
     bool options_are_known;     // the output is built with these very options, as under exec
     bool finds_variables;       // sets RewriteResult.has_variables
     const char *helpers_header; // to include in place of the helpers; or NULL

@@ -1,5 +1,6 @@
 #include "passes/pipeline.h"
 
+#include "passes/dump.h"
 #include "passes/edit/inline.h"
 #include "passes/front/limits.h"
 #include "passes/program.h"
@@ -11,7 +12,7 @@ typedef struct {
     PassId id;
     void (*run)(Pass *pass);
     bool always;  // runs even if disabled, as it has findings or serves several passes
-    bool repeats; // until it makes no edit
+    bool repeats; // until it makes no edit, or says that it has finished
     bool follows; // runs only if the stage before it made an edit
 } Stage;
 
@@ -99,14 +100,16 @@ static void advance(Run *run, Text *text)
 static void run_stage(Run *run, const Stage *stage)
 {
     for (int round = 0; round < (stage->repeats ? REPEAT_LIMIT : 1) && parse(run); round++) {
-        Pass pass = {stage->id,   run->request, run->unit, run->text, edits_new(run->unit),
-                     run->report, run->failures};
+        Pass pass = {stage->id,   run->request,  run->unit, run->text, edits_new(run->unit),
+                     run->report, run->failures, false};
         stage->run(&pass);
         if (edits_empty(pass.edits))
             return;
         // Added along with the first edits that need them, so that no parse is spent on them.
         helpers_update(pass.edits, run->unit, NULL);
         advance(run, edits_apply(pass.edits, run->text));
+        if (pass.is_finished)
+            return;
     }
 }
 
@@ -245,15 +248,20 @@ static RewriteResult *try_once(Run *run, const char *earlier, const char **obsta
     for (guint i = 0; run->unit && i < run->unit->includes->len; i++)
         report_include(run->report, ((const Source *)run->unit->includes->pdata[i])->path);
     bool has_variables = parses && request->finds_variables && unit_has_variables(run->unit);
-    if (parses)
+    GString *output = NULL;
+    if (parses && request->dump)
+        output = dump_unit(
+            &(Pass){
+                .request = request, .unit = run->unit, .text = run->text, .report = run->report},
+            request->dump);
+    else if (parses)
         rewrite(run);
     g_clear_pointer(&run->unit, unit_free);
     if (!report_has_errors(run->report) && !run->failures->len)
         check_choices(run);
 
-    GString *output = report_has_errors(run->report) || run->has_failed
-                          ? NULL
-                          : program_output(request, run->report, run->text, obstacle);
+    if (!output && !report_has_errors(run->report) && !run->has_failed)
+        output = program_output(request, run->report, run->text, obstacle);
     g_clear_pointer(&program, text_free);
     RewriteResult *result = report_finish(run->report);
     result->output = output;

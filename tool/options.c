@@ -52,10 +52,14 @@ static gboolean parse_keyword(const char *option, const char *value, void *unuse
 {
     static const char *const widen_names[] = {"auto", "all", NULL};
     static const char *const emit_names[] = {"cl", "c", NULL};
+    static const char *const dump_names[] = {"tree", "accesses", "plan", NULL};
     int index = -1;
     if (g_str_equal(option, "--widen")) {
         index = find_name("--widen mode", value, widen_names, error);
         options.widen_all = index == 1;
+    } else if (g_str_equal(option, "--dump")) {
+        index = find_name("--dump form", value, dump_names, error);
+        options.dump = (Dump)(index + DUMP_TREE);
     } else if (g_str_equal(option, "--emit")) {
         index = find_name("--emit form", value, emit_names, error);
         options.emit_c = index == 1;
@@ -90,6 +94,7 @@ const OptionRow option_table[] = {
     FLAG(OPTIONS_BUILD, "join", 0, join, "Take the inputs as one program, in this order"),
     FLAG(OPTIONS_BUILD, "diff", 0, diff, "Write a patch that git apply takes"),
     PARSED(OPTIONS_BUILD, "emit", parse_keyword, "cl|c", "Write OpenCL C, or a C header that embeds it"),
+    PARSED(OPTIONS_BUILD, "dump", parse_keyword, "tree|accesses|plan", "Print what the analyses know, in place of the kernel"),
     VALUE(OPTIONS_BUILD, "symbol", 0, FILENAME, symbol, "NAME", "Name the array of --emit=c"),
     VALUE(OPTIONS_BUILD, "helpers", 0, FILENAME, helpers_header, "FILE", "Include FILE, which the helpers command writes, in place of the helpers"),
     FLAG(OPTIONS_BUILD, "-MD", 0, write_dependencies, "Write a make rule of what the output depends on"),

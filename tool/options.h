@@ -39,6 +39,7 @@ typedef struct {
 
     PassSet passes;
     RuleSet disabled_rules;
+    Dump dump;
     gboolean assume_padded, assume_options, widen_all, inline_includes, fast_everywhere;
     char **choices;
     gboolean explain, werror;

@@ -28,6 +28,8 @@ static const char *find_misuse(const Options *options)
 {
     if (options->in_place + options->diff + options->emit_c > 1)
         return "-i, --diff and --emit=c exclude each other";
+    if (options->dump && (options->in_place || options->diff || options->emit_c || options->output))
+        return "--dump prints to standard output, so it excludes -o, -i, --diff and --emit=c";
     if (options->in_place && options->output)
         return "-i and -o exclude each other";
     if (options->in_place && g_strv_contains((const char *const *)options->files, "-"))

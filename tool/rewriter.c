@@ -46,6 +46,7 @@ RewriteRequest rewriter_request(const Options *options, const char *path, const 
         .inline_includes = options->inline_includes,
         .fast_everywhere = options->fast_everywhere,
         .trace_sites = options->trace_sites,
+        .dump = options->dump,
         .helpers_header = options->helpers_header,
         .choices = (const char *const *)options->choices,
     };

@@ -9,7 +9,7 @@ enum {
     COALESCED_STRIDE = 4,  // up to this, a warp's loads already share one or two cache lines
     ROW_ELEMENTS = 8,      // rows that start closer than this are one sliding window
     HEAVY_ITERATION = 600, // a byte, or an element: arithmetic, not memory, sets the pace
-    LIGHT_ITERATION = 60,
+
     LIBRARY_CALL = 40,
 };
 
@@ -85,24 +85,12 @@ void drop_unprofitable(AccessPlan *plan)
     }
 }
 
-// As a matrix product does, beside a row that neighbours share: it is bound by its number of loads.
-static bool walks_columns(const AccessPlan *plan)
-{
-    FOR_EACH (const Stream, stream, plan->streams) {
-        if (stream->kind == STREAM_BATCHED &&
-            (stream->pitch->count || ABS(stream->pitch->low) > WIDEST_STEP))
-            return iteration_cost(plan) <= LIGHT_ITERATION;
-    }
-    return false;
-}
-
 // `waits` tells that, as written, each iteration's loads wait for the last one's stores.
 static bool is_worthwhile(const AccessPlan *plan, const Stream *stream, bool waits)
 {
     switch (stream->kind) {
     case STREAM_WIDE:
-        return !stream_is_shared(stream) ||
-               (stream->align == 1 ? !plan_has(plan, STREAM_BATCHED) : walks_columns(plan));
+        return !stream_is_shared(stream) || (stream->align == 1 && !plan_has(plan, STREAM_BATCHED));
     case STREAM_BATCHED:
         // With no store in the way, compilers batch loads by themselves.
         return waits;

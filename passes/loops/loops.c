@@ -152,7 +152,7 @@ static LoopOutcome declined(const char *reason, const Node *culprit)
     return (LoopOutcome){NULL, reason, culprit};
 }
 
-static const AccessPlan *plan_loop(Pass *pass, Arena *arena, const Node *node, LoopOutcome *refusal)
+const AccessPlan *plan_loop(Pass *pass, Arena *arena, const Node *node, LoopOutcome *refusal)
 {
     const char *reason = effects_obstacle(node);
     const Trace *trace = reason ? NULL : trace_loop(arena, node);

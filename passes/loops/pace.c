@@ -164,7 +164,7 @@ static int64_t step_bytes(const AccessPlan *plan, int bytes)
 }
 
 // Registers cost only where the loop turns out short, and the kernel then waits on its launch of
-// many work-items. Stores to rows are so slow as written that they do not show.
+// many work-items.
 static int step_budget(const AccessPlan *plan)
 {
     const Node *loop = plan->trace->counter->node;
@@ -173,10 +173,6 @@ static int step_budget(const AccessPlan *plan)
     if (limit && limit->high_node && node_likely_value(limit->high_node, &bound) &&
         bound >= LONG_LOOP && estimate_is_shared(linear_estimate(limit->low, 0)))
         return LONG_LOOP_BUDGET;
-    FOR_EACH (const Stream, stream, plan->streams) {
-        if (stream->kind == STREAM_WIDE && stream->stores)
-            return ROOMY_STEP_BUDGET;
-    }
     FOR_EACH (const Access, access, plan->trace->accesses) {
         if (access->writes && !plan_stream_of(plan, access, true))
             return STEP_BUDGET / 2; // its address takes registers too
@@ -187,6 +183,9 @@ static int step_budget(const AccessPlan *plan)
 int preferred_step_bytes(const AccessPlan *plan)
 {
     int bytes = WIDEST_STEP, budget = step_budget(plan), fewest = 2 * WIDEST_ACCESS;
+    // Less than a cache sector of a stream would be fetched twice.
+    if (plan_has_narrow_stream(plan) && widest_stride(plan) > narrowest_element(plan))
+        fewest *= 2;
     if (narrowest_element(plan) == 1) {
         bytes = has_one_stream_only(plan) && plan_is_dense(plan, loop_pace(plan, 64)) ? 64 : 32;
         budget = STEP_BUDGET + STEP_BUDGET / 2;

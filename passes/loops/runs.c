@@ -259,8 +259,10 @@ static AccessPlan *find_run(Stretch *stretch)
     if (stretch->count > 1 && statements[stretch->count - 1]->kind == NODE_RETURN &&
         !(plan && count_needed(plan, statements) == stretch->count))
         plan = shortened(stretch, stretch->count - 1);
-    while (stretch->count > 1 && (!plan || plan->is_too_long))
+    while (stretch->count > 1 && (!plan || plan->is_too_long)) {
+        stretch->pass->is_finished = false;
         plan = shortened(stretch, stretch->count / 2);
+    }
     int needed = plan ? MAX(count_needed(plan, statements), 1) : stretch->count;
     return needed < stretch->count ? shortened(stretch, needed) : plan;
 }
@@ -312,6 +314,9 @@ RunOutcome rewrite_run(Pass *pass, Node *const *statements, int count)
     AccessPlan *plan = find_run(&stretch);
     if (!plan || prefers_steps(plan, statements[0]))
         return (RunOutcome){0, false};
+    // What fails may yet succeed, once a later fast path has cut it short.
+    bool was_finished = pass->is_finished;
+    pass->is_finished &= !plan->streams->len;
     if (plan->is_too_long || !plan->streams->len) {
         // In steps, its private arrays would have to leave the registers.
         bool must_unroll = loop_indexes_private_array(statements[0]) &&
@@ -340,5 +345,7 @@ RunOutcome rewrite_run(Pass *pass, Node *const *statements, int count)
     if (obstacle)
         remark_declined(pass, statements[0], SHAPE_RUN, obstacle,
                         plan->streams->len ? NULL : plan->culprit);
+    else
+        pass->is_finished = was_finished;
     return (RunOutcome){obstacle ? 0 : stretch.count, true};
 }

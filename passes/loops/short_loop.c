@@ -22,11 +22,20 @@ static bool is_constant(const Linear *value)
     return true;
 }
 
+static bool takes_one_narrow_element(const AccessPlan *plan)
+{
+    FOR_EACH (const Stream, stream, plan->streams) {
+        if (stream->kind == STREAM_WIDE && stream->align < 4 && ABS(stream->stride) > stream->align)
+            return false;
+    }
+    return plan_has_narrow_stream(plan) && widest_stride(plan) <= 4;
+}
+
 static bool pays(const WideLoop *loop, const Linear *gap)
 {
     const Trace *trace = loop->path->plan->trace;
     // Wider iterations hide the test, and lose when branches keep their loads from overlapping.
-    return widest_stride(loop->path->plan) == 1 && !trace->uncounted &&
+    return takes_one_narrow_element(loop->path->plan) && !trace->uncounted &&
            trace->cost <= LIGHT_ITERATION && !is_constant(gap) &&
            unroll_limit(loop->node, 4) == 4 && !loop_indexes_private_array(loop->node);
 }

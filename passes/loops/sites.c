@@ -129,6 +129,7 @@ void rewrite_loops(Pass *pass)
                   PASS_BIT(PASS_PROMOTE_SCALARS) | PASS_BIT(PASS_BATCH_LOADS);
     if (pass->request->widen_all || !(pass->request->passes & own))
         return;
+    pass->is_finished = true;
     FOR_EACH (Decl, function, pass->unit->functions) {
         Node *body = function_body(function);
         rewrite_statements(pass, body->kids, body->kid_count,

@@ -10,7 +10,11 @@ typedef struct {
     const Node *culprit;
 } LoopOutcome;
 
-// loops.c. Says under --explain what it did. `previous` is the statement that was rewritten last,
+// loops.c
+
+// NULL if there is none; `refusal` may then say why.
+const AccessPlan *plan_loop(Pass *pass, Arena *arena, const Node *node, LoopOutcome *refusal);
+// Says under --explain what it did. `previous` is the statement that was rewritten last,
 // or NULL.
 LoopOutcome rewrite_loop(Pass *pass, Node *node, const Node *previous);
 

@@ -177,13 +177,13 @@ static void add_steps(WideLoop *loop, const Tiers *tiers)
                           : spell_distance(loop, stream, 0, path->count));
     }
     lines_add(lines, "CLRW_STEPS(%s) {", path->count);
-    FOR_EACH (const Window, window, path->windows)
-        add_move(loop, tiers, window, false);
     FOR_EACH (const Window, window, path->wide) {
         if (tiers->lead && fetches_ahead(window))
             lines_add(lines, "clrw_fetch_ahead(%s, %s, %s);", window->start,
                       spell_distance(loop, window->stream, 0, path->count), tiers->lead);
     }
+    FOR_EACH (const Window, window, path->windows)
+        add_move(loop, tiers, window, false);
     add_step(loop, tiers->whole, true);
     FOR_EACH (const Window, window, path->windows) {
         if (window->stores)

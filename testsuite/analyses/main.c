@@ -29,7 +29,7 @@ int main(void)
 {
     TCase *tests = tcase_create("analyses");
     tcase_set_timeout(tests, 300);
-    add_value_tests(tests);
+    add_value_model_tests(tests);
     add_constraint_tests(tests);
     add_uniformity_tests(tests);
     add_event_tests(tests);

@@ -12,7 +12,7 @@ Unit *parsed(const char *text);
 Node *first_node(Decl *function, NodeKind kind);
 Decl *last_function(const Unit *unit);
 
-void add_value_tests(TCase *tests);
+void add_value_model_tests(TCase *tests);
 void add_constraint_tests(TCase *tests);
 void add_uniformity_tests(TCase *tests);
 void add_event_tests(TCase *tests);

@@ -214,7 +214,7 @@ START_TEST(the_folder_agrees_with_exact_arithmetic)
 }
 END_TEST
 
-void add_value_tests(TCase *tests)
+void add_value_model_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, an_address_is_what_the_model_says_where_its_provisos_hold, 0, 6);
     tcase_add_test(tests, the_folder_agrees_with_exact_arithmetic);

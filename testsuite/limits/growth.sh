@@ -6,7 +6,7 @@
 . "$TESTSUITE/limits/inputs.sh"
 
 for input in many_functions:20 many_loops:10 long_run:64 long_store_run:64 many_macros:10 \
-    many_conditionals:10 many_options:10 many_copies:10 many_missing_waits:10; do
+    strided_lines:30 many_counters:10 many_conditionals:10 many_options:10 many_copies:10 many_missing_waits:10; do
     printf '%-20s' "${input%:*}"
     for factor in 1 10 100; do
         size=$((${input#*:} * factor))

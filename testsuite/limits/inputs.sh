@@ -59,6 +59,17 @@ many_loops() { repeat "$1" 'for (int i = 0; i < n; i++) h = h * @ + in[i + @];' 
 long_run() { repeat "$1" 'h = h * 31 + in[@];' | kernel; }
 long_store_run() { repeat "$1" 'out[@] = h + @;' | kernel; }
 
+strided_lines() { repeat "$1" 'out[@ * n] = in[@ * n + 1];' | kernel; }
+
+many_counters() {
+    {
+        repeat "$1" 'uint c@ = @;'
+        echo 'for (int i = 0; i < n; i++) {'
+        repeat "$1" 'h += in[c@]; c@++;'
+        echo '}'
+    } | kernel
+}
+
 many_macros() {
     repeat "$1" '#ifndef N@
 #define N@ 64

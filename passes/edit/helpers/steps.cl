@@ -54,16 +54,21 @@
 #define CLRW_LOAD_EACH_@space@(name_, type_, size_, count_) \
     type_ name_[size_]; \
     CLRW_EACH(count_) name_[clrw_k_] = *(__@space@ const type_ *)(name_##_start + clrw_k_ * name_##_pitch); \
-    if (clrw_whole_) clrw_tie(name_, name_ + size_ - 1, sizeof(type_))
+    if (clrw_whole_) clrw_tie(name_, size_, sizeof(type_))
 #define CLRW_STORE_EACH(name_, type_, count_) \
     CLRW_EACH(count_) *(__global type_ *)(name_##_start + clrw_k_ * name_##_pitch) = name_[clrw_k_]
 // Notes that a cell has to be stored.
 #define CLRW_CHANGE(name_) name_##_changed = true
-// Makes the first element wait for the last, so that all the loads are issued before any is used.
-CLRW_INLINE void clrw_tie(__private void *first_, __private void *last_, const int size_)
+// Makes the first element wait for the others, so that all the loads are issued before any is used.
+CLRW_INLINE void clrw_tie(__private void *elements_, const int count_, const int size_)
 {
-    if (size_ % 4 == 0)
-        *(__private clrw_u32 *)first_ |= CLRW_TIE(*(__private clrw_u32 *)last_);
+    uint others_ = ~0u;
+    if (size_ % 4 != 0 || count_ < 2)
+        return;
+#pragma unroll
+    for (int i_ = 1; i_ < count_; i_++)
+        others_ &= ((__private clrw_u32 *)elements_)[i_ * size_ / 4];
+    *(__private clrw_u32 *)elements_ |= CLRW_TIE(others_);
 }
 // A launch too small to fill the device waits on memory, so it asks for bytes ahead of their use.
 // This is how many must be left for that.
