@@ -157,11 +157,13 @@ void pass_fix(Pass *pass, Span span, const char *insertion, const char *message)
 
 static const char *chosen(const Pass *pass, const Site *site, const char *preferred)
 {
-    size_t length = strlen(site->name);
-    for (const char *const *choice = pass->request->choices; choice && *choice; choice++)
-        if (g_str_has_prefix(*choice, site->name) && (*choice)[length] == '=' &&
+    for (const char *const *choice = pass->request->choices; choice && *choice; choice++) {
+        const char *name = g_str_has_prefix(*choice, EVERY_SITE "=") ? EVERY_SITE : site->name;
+        size_t length = strlen(name);
+        if (g_str_has_prefix(*choice, name) && (*choice)[length] == '=' &&
             g_strv_contains((const char *const *)site->candidates, *choice + length + 1))
             preferred = *choice + length + 1;
+    }
     return preferred;
 }
 

@@ -55,6 +55,7 @@ const char *pass_trace(Pass *pass, const Site *site);
 // The name to put after `#if` for a fast path that by default is on where `usual` says.
 const char *pass_switch(Pass *pass, const char *usual);
 
+void change_launches(Pass *pass);
 void check_casts(Pass *pass);
 void insert_waits(Pass *pass);
 void fuse_copies(Pass *pass);

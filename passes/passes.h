@@ -6,6 +6,7 @@
 #ifndef PASSES_PASSES_H
 #define PASSES_PASSES_H
 
+#include "passes/launches.h"
 #include "passes/rule_names.h"
 
 #include <glib.h>
@@ -21,6 +22,8 @@ typedef enum {
     PASS_STAGE_LOCAL,
     PASS_PROMOTE_SCALARS,
     PASS_BATCH_LOADS,
+    PASS_REGROUP,
+    PASS_COARSEN,
     PASS_COUNT
 } PassId;
 
@@ -32,9 +35,13 @@ static inline const char *pass_name(PassId pass)
 {
     static const char *const names[PASS_COUNT] = {"insert-waits", "merge-events",    "fuse-copies",
                                                   "widen-copies", "widen-loads",     "widen-stores",
-                                                  "stage-local",  "promote-scalars", "batch-loads"};
+                                                  "stage-local",  "promote-scalars", "batch-loads",
+                                                  "regroup",      "coarsen"};
     return names[pass];
 }
+
+// As a choice's site: each one that offers the choice.
+#define EVERY_SITE "all"
 
 enum { SOURCE_SIZE_LIMIT = 64 << 20 };
 
@@ -69,10 +76,13 @@ typedef struct {
     bool fast_everywhere; // fast paths default to on for every device, as `tune` needs on a CPU
     bool trace_sites;
     Dump dump;
-    bool options_are_known;     // the output is built with these very options, as under exec
-    bool finds_variables;       // sets RewriteResult.has_variables
-    const char *helpers_header; // to include in place of the helpers; or NULL
-    const char *const *choices; // NULL or NULL-terminated, each "SITE=CHOICE"; see Site
+    bool options_are_known;         // the output is built with these very options, as under exec
+    bool finds_variables;           // sets RewriteResult.has_variables
+    const char *helpers_header;     // to include in place of the helpers; or NULL
+    const char *const *choices;     // NULL or NULL-terminated, each "SITE=CHOICE"; see Site
+    bool controls_launches;         // the result is to list the kernels whose launch may change
+    const VariantRequest *variants; // to write; the result then lists only those that were written
+    unsigned variant_count;
 } RewriteRequest;
 
 typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_REMARK, SEVERITY_NOTE } Severity;
@@ -107,6 +117,7 @@ typedef struct {
     GPtrArray *sites;       // of Site
     GPtrArray *includes;    // of char *: the user's files that the input includes
     bool has_variables;     // in global memory and not const: at program scope, or static
+    GArray *kernels;        // of KernelTraits
 } RewriteResult;
 
 // How a kernel uses a parameter. These are hints for choosing launches, not proofs.

@@ -18,6 +18,7 @@ typedef struct {
 
 static const Stage stages[] = {
     {PASS_WIDEN_LOADS, check_casts, .always = true},
+    {PASS_REGROUP, change_launches, .always = true},
     {PASS_INSERT_WAITS, insert_waits, .always = true, .repeats = true},
     {PASS_FUSE_COPIES, fuse_copies, .repeats = false},
     {PASS_MERGE_EVENTS, merge_events, .repeats = true},
@@ -164,7 +165,7 @@ static void check_choices(Run *run)
 {
     for (const char *const *choice = run->request->choices; choice && *choice; choice++) {
         g_autoptr(GString) known = g_string_new(NULL);
-        bool is_possible = false;
+        bool is_possible = g_str_has_prefix(*choice, EVERY_SITE "=");
         FOR_EACH (const Site, site, report_sites(run->report)) {
             g_autofree char *candidates = g_strjoinv("|", site->candidates);
             g_string_append_printf(known, " %s=%s", site->name, candidates);

@@ -44,6 +44,7 @@ void result_free(RewriteResult *result)
         g_string_free(result->output, TRUE);
     g_ptr_array_unref(result->diagnostics);
     g_ptr_array_unref(result->sites);
+    g_array_unref(result->kernels);
     g_ptr_array_unref(result->includes);
     g_free(result);
 }
@@ -61,6 +62,7 @@ Report *report_new(void)
     *report->result =
         (RewriteResult){.diagnostics = g_ptr_array_new_with_free_func(diagnostic_free),
                         .sites = g_ptr_array_new_with_free_func(site_free),
+                        .kernels = g_array_new(FALSE, FALSE, sizeof(KernelTraits)),
                         .includes = g_ptr_array_new_with_free_func(g_free)};
     return report;
 }
@@ -157,6 +159,11 @@ Site *report_site(Report *report, const char *name)
         g_ptr_array_add(report->result->sites, site);
     }
     return site;
+}
+
+void report_kernel(Report *report, const KernelTraits *traits)
+{
+    g_array_append_vals(report->result->kernels, traits, 1);
 }
 
 GPtrArray *report_sites(Report *report)

@@ -24,6 +24,7 @@ bool report_has_errors(const Report *report);
 // The site of this name, made if there is none.
 Site *report_site(Report *report, const char *name);
 GPtrArray *report_sites(Report *report);
+void report_kernel(Report *report, const KernelTraits *traits);
 void report_include(Report *report, const char *path);
 
 #endif

@@ -98,6 +98,10 @@ static void carry_result(Wire *wire, RewriteResult *result)
     carry_list(wire, result->diagnostics, carry_diagnostic);
     carry_list(wire, result->sites, carry_site);
     carry_list(wire, result->includes, carry_path);
+    GArray *kernels = result->kernels;
+    g_array_set_size(kernels, (guint)carry_count(wire, kernels->len));
+    for (guint i = 0; i < kernels->len; i++)
+        carry(wire, &g_array_index(kernels, KernelTraits, i), sizeof(KernelTraits));
 }
 
 void result_encode(RewriteResult *result, GByteArray *bytes)

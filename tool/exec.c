@@ -7,6 +7,7 @@
 #include "tool/messages.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -61,13 +62,16 @@ static void summarise(const Options *options, const unsigned counts[EVENT_COUNT]
         counts[EVENT_PROGRAM_FAILED]);
     say(SEVERITY_NOTE, "their kernels that ran: %u, of which %u from rewritten programs",
         counts[EVENT_KERNEL_RAN], counts[EVENT_KERNEL_RAN_REWRITTEN]);
+    if (counts[EVENT_KERNEL_RAN_RESHAPED] || counts[EVENT_KERNEL_RAN_TUNED])
+        say(SEVERITY_NOTE, "kernels that ran with another launch: %u; as tuned: %u",
+            counts[EVENT_KERNEL_RAN_RESHAPED], counts[EVENT_KERNEL_RAN_TUNED]);
     bool user_chose = options->fast_everywhere || exec_fast_option(options);
     if (counts[EVENT_KERNEL_RAN_REWRITTEN_ON_CPU] && !user_chose)
         say(SEVERITY_NOTE,
-            "wide loads and stores are off on a CPU, unless " FAST_MACRO "=1 is given");
+            "wide loads and stores are off on a CPU, unless " FAST_OPTION "=1 is given");
     if (counts[EVENT_KERNEL_RAN_REWRITTEN_ON_UNKNOWN_DEVICE] && !user_chose)
         say(SEVERITY_NOTE, "fast paths for GPUs are off, since not every device is NVIDIA's or "
-                           "AMD's; compare --time with and without " FAST_MACRO "=1");
+                           "AMD's; compare --time with and without " FAST_OPTION "=1");
     if (counts[EVENT_PROGRAM_WITHOUT_SOURCE])
         say(SEVERITY_WARNING,
             "programs that came from a binary, with no source to rewrite: %u; if "
@@ -78,8 +82,19 @@ static void summarise(const Options *options, const unsigned counts[EVENT_COUNT]
             counts[EVENT_LAUNCH_CAPTURED]);
 }
 
+static void restore_environment(char **environment)
+{
+    clearenv();
+    for (char **entry = environment; *entry; entry++) {
+        g_auto(GStrv) parts = g_strsplit(*entry, "=", 2);
+        if (parts[0] && parts[1])
+            g_setenv(parts[0], parts[1], TRUE);
+    }
+}
+
 static int run_session(const Options *options, const Session *session)
 {
+    g_auto(GStrv) environment = g_get_environ();
     if (exec_prepare_environment(options, session) != STATUS_DONE)
         return STATUS_BAD_INPUT;
     g_autoptr(GError) error = NULL;
@@ -94,16 +109,27 @@ static int run_session(const Options *options, const Session *session)
     summarise(options, counts);
     if (counts[EVENT_CACHE_GREW])
         exec_trim_cache(session->cache, (guint64)options->cache_limit << 20);
-    g_autoptr(GPtrArray) tallies = options->time ? exec_read_tallies(session->tallies) : NULL;
-    if (tallies && !exec_report_times(options, tallies) && status == 0)
-        return STATUS_BAD_INPUT;
+    g_autoptr(GPtrArray) tallies = session->tallies ? exec_read_tallies(session->tallies) : NULL;
+    if (options->time && !exec_report_times(options, tallies) && status == 0)
+        status = STATUS_BAD_INPUT;
+    if (options->tune) {
+        restore_environment(environment);
+        exec_tune(options, session, tallies);
+    }
     return status;
 }
 
 static Status check_options(const Options *options)
 {
-    if (options->choices || options->werror)
-        return fail("--choose and --Werror apply to one file, not to a program's kernels");
+    if (options->choices || options->variants || options->werror)
+        return fail("--choose and --Werror apply to one file, not to a program's kernels; so does "
+                    "--variant");
+    if (options->budget > 0 && !options->tune)
+        return fail("--budget is for --tune");
+    if (options->tune && exec_fast_option(options))
+        return fail("--tune cannot choose what " FAST_OPTION " forces");
+    if (options->profile && !options->tune && !g_file_test(options->profile, G_FILE_TEST_IS_DIR))
+        return fail_at(options->profile, "there is no such folder; --tune makes it");
     if (options->capture_limit < 0 || options->cache_limit < 0)
         return fail("--capture-limit and --cache-limit take a number of MiB");
     if (!options->time && (options->output || options->format != FORMAT_TEXT))
@@ -125,9 +151,16 @@ int command_exec(const Options *options)
         return fail("%s", error->message);
     g_autofree char *scratch = g_canonicalize_filename(made, NULL);
     g_autofree char *events = g_build_filename(scratch, "events", NULL);
-    g_autofree char *tallies = options->time ? g_build_filename(scratch, "tallies", NULL) : NULL;
+    g_autofree char *tallies =
+        options->time || options->tune ? g_build_filename(scratch, "tallies", NULL) : NULL;
     g_autofree char *cache = exec_open_cache(scratch);
-    int status = run_session(options, &(Session){scratch, events, tallies, cache});
+    g_autofree char *profiles = options->profile ? g_canonicalize_filename(options->profile, NULL)
+                                                 : g_build_filename(cache, CACHE_PROFILES, NULL);
+    g_autofree char *capture = options->capture ? g_canonicalize_filename(options->capture, NULL)
+                               : options->tune  ? g_build_filename(scratch, "capture", NULL)
+                                                : NULL;
+    int status =
+        run_session(options, &(Session){scratch, events, tallies, cache, profiles, capture});
     remove_tree(scratch);
     return status;
 }

@@ -91,7 +91,7 @@ const char *exec_fast_option(const Options *options)
 {
     const char *found = NULL;
     for (char **word = options->compiler; *word; word++)
-        if (g_str_equal(*word, FAST_MACRO) || g_str_has_prefix(*word, FAST_MACRO "="))
+        if (g_str_equal(*word, FAST_OPTION) || g_str_has_prefix(*word, FAST_OPTION "="))
             found = *word;
     return found;
 }
@@ -146,10 +146,11 @@ static Status add_layer(void)
 
 Status exec_prepare_environment(const Options *options, const Session *session)
 {
-    g_autofree char *capture =
-        options->capture ? g_canonicalize_filename(options->capture, NULL) : NULL;
-    if (capture && !make_folder(capture, 0777))
-        return fail_at(options->capture, "cannot write to the folder: %s", g_strerror(errno));
+    if (session->capture && !make_folder(session->capture, 0777))
+        return fail_at(options->capture ? options->capture : session->capture,
+                       "cannot write to the folder: %s", g_strerror(errno));
+    if (options->tune && !make_folder(session->profiles, 0777))
+        return fail_at(session->profiles, "cannot write to the folder: %s", g_strerror(errno));
     if (session->tallies && !make_folder(session->tallies, 0700))
         return fail_at(session->tallies, "cannot make the folder: %s", g_strerror(errno));
     if (!write_output(session->events, "", 0))
@@ -166,7 +167,10 @@ Status exec_prepare_environment(const Options *options, const Session *session)
     set_or_unset(ENV_BUILD_OPTIONS, exec_fast_option(options));
     set_or_unset(ENV_TRACE, options->trace_sites ? "1" : NULL);
     set_or_unset(ENV_TALLIES, session->tallies);
-    set_or_unset(ENV_CAPTURE, capture);
+    set_or_unset(ENV_TUNING, options->tune ? "1" : NULL);
+    set_or_unset(ENV_PROFILES, session->profiles);
+    set_or_unset(ENV_NOTE_PROFILES, options->profile && !options->tune ? "1" : NULL);
+    set_or_unset(ENV_CAPTURE, session->capture);
     set_or_unset(ENV_CAPTURE_LIMIT, limit);
     exec_separate_host_caches(session->cache);
     Status status = add_layer();

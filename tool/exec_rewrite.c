@@ -91,6 +91,7 @@ static bool is_worth_a_twin(RewriteRequest request, const GString *output)
         return true;
     request.passes = 0;
     request.widen_all = false;
+    request.variant_count = 0;
     g_autoptr(RewriteResult) inlined = rewriter_run(&request);
     return !inlined->output || !g_string_equal(inlined->output, output);
 }
@@ -111,6 +112,7 @@ int command_exec_rewrite(const Options *options)
         return fail_at(path, "%s", error->message);
     RewriteRequest request = rewriter_request(options, path, source);
     request.finds_variables = true;
+    request.controls_launches = true;
     g_autoptr(RewriteResult) result = rewriter_run(&request);
     if (!result)
         return fail("%s", rewriter_unavailable());
@@ -123,6 +125,7 @@ int command_exec_rewrite(const Options *options)
     answer->text = g_strdup(
         answer->parsed && is_worth_a_twin(request, result->output) ? result->output->str : "");
     answer->functions = list_changed_functions(options, result);
+    answer->kernels = g_array_ref(result->kernels);
     answer->files = list_files(result);
     answer->rivals = list_rivals(options, answer->files);
     answer->order_matters = order_matters(options, answer->files);

@@ -54,7 +54,7 @@ const Command command_table[] = {
      "List the OpenCL devices and their limits",
      "clrewrite devices"},
     {"exec", command_exec, "-- PROGRAM [ARGUMENT...]", 1, ANY_NUMBER,
-     REWRITING | OPTIONS_EXEC | OPTIONS_OUTPUT, FORMAT_BIT(FORMAT_JSON),
+     REWRITING | OPTIONS_EXEC | OPTIONS_OUTPUT | OPTIONS_BUDGET, FORMAT_BIT(FORMAT_JSON),
      "Run an OpenCL program with its kernels rewritten",
      "clrewrite exec --capture kernels -- python3 train.py"},
     {EXEC_REWRITE_COMMAND, command_exec_rewrite, "FILE", 1, 1, REWRITING | OPTIONS_EXEC, 0, NULL, NULL},

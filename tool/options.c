@@ -1,5 +1,6 @@
 #include "tool/options.h"
 
+#include "tool/plans/plan.h"
 #include "tool/suggest.h"
 
 #include <math.h>
@@ -44,6 +45,21 @@ static gboolean parse_passes(const char *option, const char *value, void *unused
         options.disabled_rules =
             enables ? options.disabled_rules & ~rule : options.disabled_rules | rule;
     }
+    return TRUE;
+}
+
+static gboolean parse_variant(const char *option, const char *value, void *unused G_GNUC_UNUSED,
+                              GError **error)
+{
+    VariantRequest variant;
+    if (!variant_parse(value, &variant)) {
+        g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                    "%s takes what tune prints, such as 'blur kept 1x1x1 lanes=4x2'", option);
+        return FALSE;
+    }
+    if (!options.variants)
+        options.variants = g_array_new(FALSE, FALSE, sizeof variant);
+    g_array_append_val(options.variants, variant);
     return TRUE;
 }
 
@@ -117,6 +133,7 @@ const OptionRow option_table[] = {
     PARSED(OPTIONS_PASSES, "widen", parse_keyword, "auto|all", "With all, turn every global byte read into a word load"),
     FLAG(OPTIONS_PASSES, "inline-includes", 0, inline_includes, "Rewrite included files too, into one output"),
     VALUE(OPTIONS_PASSES, "choose", 0, FILENAME_ARRAY, choices, "SITE=CHOICE", "Fix one site's rewrite, as tune prints it"),
+    PARSED(OPTIONS_PASSES, "variant", parse_variant, "VARIANT", "Regroup or coarsen one kernel, as tune prints it"),
     FLAG(OPTIONS_PASSES, "fast-everywhere", 0, fast_everywhere, "Turn fast paths on for every kind of device"),
     FLAG(OPTIONS_PASSES, "explain", 0, explain, "Say what was done at each site, or why not"),
     FLAG(OPTIONS_PASSES, "Werror", 0, werror, "Exit with status 1 if there is a finding"),
@@ -136,12 +153,15 @@ const OptionRow option_table[] = {
     VALUE(OPTIONS_BENCH, "min-speedup", 0, DOUBLE, min_speedup, "X", "Exit with status 1 below this speed-up"),
     VALUE(OPTIONS_TUNE, "write-candidates", 0, FILENAME, write_candidates, "FOLDER", "Write the candidates to FOLDER, and use no device"),
     VALUE(OPTIONS_TUNE, "candidates", 0, FILENAME, candidates, "FOLDER", "Time the candidates in FOLDER, which needs no libclang"),
+    FLAG(OPTIONS_TUNE, "new-launch", 0, new_launch, "Let the winner need another launch, and report it"),
     VALUE(OPTIONS_RESOURCES, "group-size", 0, INT64, group_size, "N", "Share memory among groups of N work-items"),
     VALUE(OPTIONS_RUN, "print", 0, FILENAME_ARRAY, print, "NAME[FROM:TO]", "Print a buffer's elements"),
     VALUE(OPTIONS_RUN, "sum", 0, FILENAME_ARRAY, sum, "NAME", "Print the sum of a buffer"),
     VALUE(OPTIONS_RUN, "save", 0, FILENAME_ARRAY, save, "NAME=PATH", "Save a buffer's bytes"),
 
     FLAG(OPTIONS_EXEC, "time", 0, time, "Report each kernel's launches and device time"),
+    FLAG(OPTIONS_EXEC, "tune", 0, tune, "Afterwards, tune the kernels that took the time, for later runs"),
+    VALUE(OPTIONS_EXEC, "profile", 0, FILENAME, profile, "FOLDER", "Keep and find the results of --tune in FOLDER"),
     VALUE(OPTIONS_EXEC, "cache-limit", 0, INT, cache_limit, "MIB", "Keep the cache below this size (default 256)"),
     VALUE(OPTIONS_EXEC, "capture", 0, FILENAME, capture, "FOLDER", "Record kernels and launches in FOLDER"),
     VALUE(OPTIONS_EXEC, "capture-limit", 0, INT, capture_limit, "MIB", "Record at most this much data (default 512)"),

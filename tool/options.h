@@ -42,6 +42,7 @@ typedef struct {
     Dump dump;
     gboolean assume_padded, assume_options, widen_all, inline_includes, fast_everywhere;
     char **choices;
+    GArray *variants; // of VariantRequest
     gboolean explain, werror;
 
     char *output;
@@ -60,10 +61,12 @@ typedef struct {
 
     double min_speedup;
     char *write_candidates, *candidates;
+    gboolean new_launch;
     gint64 group_size;
     char **print, **sum, **save;
 
-    char *capture;
+    char *capture, *profile;
+    gboolean tune;
     int capture_limit, cache_limit; // MiB
     gboolean time, trace_sites;
 } Options;

@@ -48,6 +48,8 @@ RewriteRequest rewriter_request(const Options *options, const char *path, const 
         .trace_sites = options->trace_sites,
         .dump = options->dump,
         .helpers_header = options->helpers_header,
+        .variants = options->variants ? (void *)options->variants->data : NULL,
+        .variant_count = options->variants ? options->variants->len : 0,
         .choices = (const char *const *)options->choices,
     };
 }

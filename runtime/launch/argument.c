@@ -211,6 +211,28 @@ static bool bind_iota(const Term *call, const ArgumentSlot *slot, GError **error
                             &fill->step, error));
 }
 
+static bool bind_contents(const Term *term, const ArgumentSlot *slot, GError **error);
+
+static bool bind_repeat(const Term *call, const ArgumentSlot *slot, GError **error)
+{
+    size_t size = 0;
+    if (call->kids->len != 2)
+        return BAD_INPUT(error, "expected repeat_bytes(size, contents)");
+    if (!evaluate_count(term_kid(call, 0), slot->scope, 0, &size, error) ||
+        !bind_contents(term_kid(call, 1), slot, error))
+        return false;
+    size_t length = slot->argument->size;
+    if (slot->argument->fill.kind != FILL_DATA)
+        return BAD_INPUT(error, "only file(), values() and bytes() can be repeated");
+    guint8 *bytes = size <= LAUNCH_BYTES_LIMIT ? g_try_malloc(MAX(size, 1)) : NULL;
+    if (!bytes)
+        return BAD_INPUT(error, "there is no memory for %zu bytes", size);
+    g_autoptr(GBytes) sample = g_steal_pointer(slot->data);
+    for (size_t at = 0; at < size; at += length)
+        memcpy(bytes + at, g_bytes_get_data(sample, NULL), MIN(length, size - at));
+    return take_data(slot, g_bytes_new_take(bytes, size), error);
+}
+
 typedef bool Binder(const Term *call, const ArgumentSlot *slot, GError **error);
 
 static Binder *find_generator(const Term *term)
@@ -218,8 +240,10 @@ static Binder *find_generator(const Term *term)
     static const struct {
         const char *name;
         Binder *bind;
-    } generators[] = {{"random", bind_random}, {"zeros", bind_zeros},    {"iota", bind_iota},
-                      {"file", bind_file},     {"values", bind_literal}, {"bytes", bind_literal}};
+    } generators[] = {{"random", bind_random},      {"zeros", bind_zeros},
+                      {"iota", bind_iota},          {"file", bind_file},
+                      {"values", bind_literal},     {"bytes", bind_literal},
+                      {"repeat_bytes", bind_repeat}};
     for (size_t i = 0; i < G_N_ELEMENTS(generators); i++)
         if (term_is(term, TERM_CALL, generators[i].name))
             return generators[i].bind;

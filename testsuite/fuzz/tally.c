@@ -18,7 +18,7 @@ void print_tally(const gint *marks)
     print_share("repaired by insert-waits", marks[PASS_INSERT_WAITS], marks[MARK_DAMAGED],
                 "damaged");
     print_share("left with a warning", marks[MARK_ONLY_WARNED], marks[MARK_DAMAGED], "damaged");
-    for (PassId pass = PASS_MERGE_EVENTS; pass < PASS_COUNT; pass++) {
+    for (PassId pass = PASS_MERGE_EVENTS; pass < PASS_REGROUP; pass++) {
         g_autofree char *what = g_strconcat("changed by ", pass_name(pass), NULL);
         if (pass < PASS_WIDEN_LOADS)
             print_share(what, marks[pass], copies, "with copies");

@@ -3,6 +3,7 @@
 #include "tool/device/pair.h"
 #include "tool/files.h"
 #include "tool/messages.h"
+#include "tool/plans/plan.h"
 #include "tool/report.h"
 
 #include <errno.h>
@@ -18,6 +19,7 @@ static void candidate_free(gpointer data)
 {
     Candidate *candidate = data;
     g_strfreev(candidate->choices);
+    g_free(candidate->variant);
     source_free(candidate->source);
     g_free(candidate);
 }
@@ -28,17 +30,18 @@ void candidates_clear(Candidates *candidates)
     g_clear_pointer(&candidates->options, g_strfreev);
 }
 
-// Takes the source.
-static bool keep_if_new(Candidates *candidates, char **choices, Source *source)
+// Takes the variant and the source.
+static bool keep_if_new(Candidates *candidates, char **choices, char *variant, Source *source)
 {
     for (unsigned i = 0; i < candidates->list->len; i++) {
         if (strcmp(((Candidate *)candidates->list->pdata[i])->source->digest, source->digest) ==
             0) {
             source_free(source);
+            g_free(variant);
             return false;
         }
     }
-    Candidate candidate = {g_strdupv(choices), source};
+    Candidate candidate = {g_strdupv(choices), variant, source};
     g_ptr_array_add(candidates->list, g_memdup2(&candidate, sizeof candidate));
     return true;
 }
@@ -50,7 +53,7 @@ bool candidates_add(Candidates *candidates, const Workbench *bench, char **choic
     request.choices = (const char *const *)choices;
     g_autoptr(RewriteResult) result = workbench_rewrite(bench, request);
     return result && result->output &&
-           keep_if_new(candidates, choices, rewritten_source(bench->file, result));
+           keep_if_new(candidates, choices, NULL, rewritten_source(bench->file, result));
 }
 
 // A site that the user chose for keeps that choice.
@@ -113,16 +116,10 @@ static void add_variations(Candidates *candidates, const Workbench *bench, const
             add_variation(candidates, bench, sites, i, *choice);
 }
 
-static char **reproducing_options(const Workbench *bench)
+char **rewriting_options(const Options *options, char *const *compiler)
 {
-    const Options *options = bench->options;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    RewriteRequest request = source_request(options, bench->file);
-    g_autoptr(RewriteResult) plain = rewriter_run(&request);
-    g_auto(GStrv) compiler = needs_launch_macros(plain, bench->file)
-                                 ? workbench_parse_options(bench)
-                                 : g_strdupv(options->compiler);
-    for (char **word = compiler; *word; word++) {
+    for (char *const *word = compiler; *word; word++) {
         // Only --options takes whatever a host may pass.
         bool is_known = g_regex_match_simple("^-([DUI].|cl-|include$)", *word, G_REGEX_RAW, 0) ||
                         (word > compiler && strcmp(word[-1], "-include") == 0);
@@ -141,8 +138,46 @@ static char **reproducing_options(const Workbench *bench)
         g_strv_builder_add(words, "--widen=all");
     if (options->inline_includes)
         g_strv_builder_add(words, "--inline-includes");
+    return g_strv_builder_end(words);
+}
+
+static char **reproducing_options(const Workbench *bench)
+{
+    RewriteRequest request = source_request(bench->options, bench->file);
+    g_autoptr(RewriteResult) plain = rewriter_run(&request);
+    g_auto(GStrv) compiler = needs_launch_macros(plain, bench->file)
+                                 ? workbench_parse_options(bench)
+                                 : g_strdupv(bench->options->compiler);
+    g_auto(GStrv) usual = rewriting_options(bench->options, compiler);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_addv(words, (const char **)usual);
     g_strv_builder_add(words, "--fast-everywhere");
     return g_strv_builder_end(words);
+}
+
+// With the host's launch kept, no fewer groups start, so only lanes that share loads can pay.
+static void add_tilings(Candidates *candidates, const Workbench *bench)
+{
+    static const int tiles[][2] = {{4, 4}, {8, 8}, {2, 2}, {1, 8}};
+    RewriteRequest request = source_request(bench->options, bench->file);
+    request.fast_everywhere = request.controls_launches = true;
+    g_autoptr(RewriteResult) listing = workbench_rewrite(bench, request);
+    request.controls_launches = false;
+    request.variant_count = 1;
+    for (guint i = 0; listing->output && i < listing->kernels->len * G_N_ELEMENTS(tiles); i++) {
+        const KernelTraits *traits =
+            &g_array_index(listing->kernels, KernelTraits, i / G_N_ELEMENTS(tiles));
+        const int *tile = tiles[i % G_N_ELEMENTS(tiles)];
+        VariantRequest variant = {traits->name,
+                                  {0, {tile[0], tile[1]}, 1, tile[0] > 1 ? WORD_LIMIT : 1, false},
+                                  HOST_LAUNCH_KEPT,
+                                  {1, 1, 1}};
+        request.variants = &variant;
+        g_autoptr(RewriteResult) result = traits->tiles ? workbench_rewrite(bench, request) : NULL;
+        if (result && result->output)
+            keep_if_new(candidates, (char *[]){NULL}, variant_format(&variant),
+                        rewritten_source(bench->file, result));
+    }
 }
 
 Status candidates_make(Candidates *candidates, const Workbench *bench)
@@ -174,6 +209,7 @@ Status candidates_make(Candidates *candidates, const Workbench *bench)
     if (candidates->list->len == CANDIDATE_LIMIT)
         say(SEVERITY_NOTE, "only the first %d candidates are tried; fix some sites with --choose",
             CANDIDATE_LIMIT);
+    add_tilings(candidates, bench);
     return STATUS_DONE;
 }
 
@@ -200,8 +236,9 @@ Status candidates_write(const Candidates *candidates, const Workbench *bench, co
         g_autofree char *path = candidate_path(folder, i);
         if (!write_output(path, candidate->source->text, strlen(candidate->source->text)))
             return STATUS_BAD_INPUT;
-        json_array_append_new(list, json_pack("{ss so}", "sha1", candidate->source->digest,
-                                              "choices", words_json(candidate->choices)));
+        json_array_append_new(list, json_pack("{ss ss* so}", "sha1", candidate->source->digest,
+                                              "variant", candidate->variant, "choices",
+                                              words_json(candidate->choices)));
     }
     json_auto_t *manifest =
         json_pack("{si ss so sO}", "version", MANIFEST_VERSION, "sha1", bench->file->digest,
@@ -229,7 +266,8 @@ static Status read_candidate(Candidates *candidates, const Workbench *bench, con
         return fail_at(path, "has changed since it was written");
     g_auto(GStrv) choices = words_from_json(json_object_get(entry, "choices"));
     // Under the original's name, it finds the files that the original includes.
-    keep_if_new(candidates, choices, source_new(bench->file->path, stored->text, stored->options));
+    keep_if_new(candidates, choices, g_strdup(json_string_value(json_object_get(entry, "variant"))),
+                source_new(bench->file->path, stored->text, stored->options));
     return STATUS_DONE;
 }
 

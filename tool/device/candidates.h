@@ -6,6 +6,7 @@
 
 typedef struct {
     char **choices; // "SITE=CHOICE" for every site, in one order
+    char *variant;  // or, with no choices, the value of --variant
     Source *source;
 } Candidate;
 
@@ -21,6 +22,9 @@ Status candidates_read(Candidates *candidates, const Workbench *bench, const cha
 
 // Returns false if the choices cannot be made together, or give a text that is there already.
 bool candidates_add(Candidates *candidates, const Workbench *bench, char **choices);
+
+// The words that ask a rewrite for what `options` does, with these for the compiler.
+char **rewriting_options(const Options *options, char *const *compiler);
 
 void candidates_clear(Candidates *candidates);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Candidates, candidates_clear)

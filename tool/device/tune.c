@@ -4,6 +4,7 @@
 #include "tool/commands.h"
 #include "tool/device/candidates.h"
 #include "tool/device/launches.h"
+#include "tool/device/tune_launch.h"
 #include "tool/device/verdicts.h"
 #include "tool/files.h"
 #include "tool/messages.h"
@@ -13,7 +14,7 @@
 #include <string.h>
 
 static const double heat_seconds = 0.2, final_seconds = 1;
-enum { FINALISTS = 3, BASELINE = 0 };
+enum { HEAT_SIZE = 8, FINALISTS = 3, BASELINE = 0 };
 
 typedef struct {
     Workbench *bench;
@@ -21,6 +22,7 @@ typedef struct {
     GPtrArray *specs, *launches; // those that are timed
     GArray *ms;                  // of double: each candidate's time; INFINITY if it cannot be used
     Estimate speedup, control;   // of the winner
+    double deadline;             // for the heats, by now_ms()
 } Tuning;
 
 static const Candidate *candidate_at(const Tuning *tuning, unsigned index)
@@ -35,7 +37,7 @@ static double *time_of(const Tuning *tuning, unsigned index)
 
 static char *candidate_label(const Tuning *tuning, unsigned index)
 {
-    g_autoptr(GString) label = g_string_new(NULL);
+    g_autoptr(GString) label = g_string_new(candidate_at(tuning, index)->variant);
     for (char **choice = candidate_at(tuning, index)->choices; *choice; choice++)
         if (!g_str_has_suffix(*choice, "=off"))
             g_string_append_printf(label, "%s%s", label->len ? " " : "", *choice);
@@ -71,10 +73,10 @@ static bool race_field(Tuning *tuning, GArray *field, double seconds, Standing *
     }
 }
 
-// Times the candidates that have no time yet, as multiples of the baseline's first time.
+// Times a few candidates that have no time yet, as multiples of the baseline's first time.
 static bool run_heat(Tuning *tuning, GError **error)
 {
-    unsigned count = tuning->candidates->list->len;
+    unsigned count = MIN(tuning->candidates->list->len, tuning->ms->len + HEAT_SIZE);
     unsigned first = tuning->ms->len;
     g_autoptr(GArray) field = g_array_new(FALSE, TRUE, sizeof(unsigned));
     g_array_set_size(field, 1);
@@ -88,6 +90,19 @@ static bool run_heat(Tuning *tuning, GError **error)
     for (unsigned i = 0; i < field->len; i++)
         *time_of(tuning, g_array_index(field, unsigned, i)) =
             baseline / standings[i].speedup.median;
+    return true;
+}
+
+static bool run_heats(Tuning *tuning, GError **error)
+{
+    while (tuning->ms->len < tuning->candidates->list->len) {
+        if (tuning->ms->len && now_ms() > tuning->deadline) {
+            lab_note(&tuning->bench->lab, "--budget ran out before every candidate was timed");
+            break;
+        }
+        if (!run_heat(tuning, error))
+            return false;
+    }
     return true;
 }
 
@@ -108,7 +123,8 @@ static unsigned fastest_outside(const Tuning *tuning, const GArray *field)
 // Where sites were varied one at a time from the default, joins each site's best choice.
 static bool add_best_of_each(Tuning *tuning)
 {
-    if (tuning->bench->options->candidates || tuning->ms->len < 2)
+    if (tuning->bench->options->candidates || tuning->ms->len < 2 ||
+        candidate_at(tuning, 1)->variant)
         return false;
     char **usual = candidate_at(tuning, 1)->choices;
     unsigned sites = g_strv_length(usual);
@@ -118,7 +134,7 @@ static bool add_best_of_each(Tuning *tuning)
         char **other = candidate_at(tuning, index)->choices;
         unsigned changes = 0;
         unsigned site = 0;
-        for (unsigned s = 0; s < sites; s++) {
+        for (unsigned s = 0; s < sites && !candidate_at(tuning, index)->variant; s++) {
             changes += strcmp(usual[s], other[s]) != 0;
             site = strcmp(usual[s], other[s]) != 0 ? s : site;
         }
@@ -177,6 +193,10 @@ static char *winning_options(const Tuning *tuning, unsigned winner)
         append_shell_word(text, "--choose");
         append_shell_word(text, *choice);
     }
+    if (candidate_at(tuning, winner)->variant) {
+        append_shell_word(text, "--variant");
+        append_shell_word(text, candidate_at(tuning, winner)->variant);
+    }
     return g_string_free(text, FALSE);
 }
 
@@ -192,7 +212,11 @@ static void print_result(const Tuning *tuning, unsigned winner, const Verificati
                        *time_of(tuning, index),
                        *time_of(tuning, BASELINE) / *time_of(tuning, index), label);
     }
-    if (winner == BASELINE)
+    if (tuning->candidates->list->len == 1)
+        print_line(
+            "there is nothing to try with this launch: no pass applies, and there is no knob; "
+            "--new-launch allows more");
+    else if (winner == BASELINE)
         print_line("no candidate is measurably faster, so every site stays off");
     else
         print_line("speed-up: %.2fx (%.2f to %.2f); control: %.2fx (%.2f to %.2f)",
@@ -238,7 +262,7 @@ static Status tune(Tuning *tuning)
         g_ptr_array_add(tuning->launches, launch);
     }
     unsigned winner = BASELINE;
-    if (!run_heat(tuning, &error) || (add_best_of_each(tuning) && !run_heat(tuning, &error)) ||
+    if (!run_heats(tuning, &error) || (add_best_of_each(tuning) && !run_heats(tuning, &error)) ||
         !run_final(tuning, &winner, &error))
         return report_error(error);
 
@@ -264,9 +288,17 @@ int command_tune(const Options *options)
     if (options->write_candidates ? options->output || options->candidates : !options->output)
         return fail(
             "tune takes either -o OUT, with or without --candidates, or --write-candidates");
+    // The final and the verdict need time too.
+    double deadline = options->budget > 0 ? now_ms() + 700 * options->budget : INFINITY;
     g_auto(Workbench) bench = {0};
     g_auto(Candidates) candidates = {0};
+    bool is_split = options->candidates || options->write_candidates;
+    if ((options->new_launch && is_split) || options->variants)
+        return fail("--new-launch needs libclang and the device in one place, and tune chooses "
+                    "variants itself");
     Status status = workbench_read(&bench, options, options->files[0]);
+    if (!status && !is_split && (options->new_launch || specs_have_knobs(bench.specs)))
+        return tune_with_host(&bench);
     if (status ||
         (status = options->candidates ? candidates_read(&candidates, &bench, options->candidates)
                                       : candidates_make(&candidates, &bench)))
@@ -287,5 +319,6 @@ int command_tune(const Options *options)
                           .candidates = &candidates,
                           .specs = specs,
                           .launches = launches,
-                          .ms = ms});
+                          .ms = ms,
+                          .deadline = deadline});
 }

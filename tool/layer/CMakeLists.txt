@@ -15,12 +15,14 @@ add_library(clrewrite-layer MODULE
   loading.c
   programs.c
   queues.c
+  reshaping.c
   rewriting.c
   timing.c
+  variants.c
   ../messages.c
 )
 # Not OpenCL itself, which a layer reaches only through the loader's table.
-target_link_libraries(clrewrite-layer PRIVATE runtime Threads::Threads)
+target_link_libraries(clrewrite-layer PRIVATE plans runtime Threads::Threads)
 # A loader may close the layer, but the handlers for exit and fork stay.
 target_link_options(clrewrite-layer PRIVATE LINKER:-z,nodelete)
 

@@ -2,6 +2,8 @@
 #ifndef TOOL_LAYER_ANSWER_H
 #define TOOL_LAYER_ANSWER_H
 
+#include "passes/launches.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
@@ -16,6 +18,7 @@ typedef struct {
     char **functions; // those that it changes; empty if that could be any
     char **files;     // that the source includes
     char **rivals;    // paths at which a new file might hide one of those
+    GArray *kernels;  // of KernelTraits
 } Answer;
 
 GBytes *answer_encode(const Answer *answer);

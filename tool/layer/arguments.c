@@ -8,6 +8,8 @@
 #define PAST_LIMIT "its buffers would pass --capture-limit"
 #define UNREADABLE "a buffer or image could not be read"
 
+enum { SAMPLE_BYTES = 3 * 5 * 7 << 13 }; // a whole number of most kinds of element
+
 typedef struct {
     char name[NAME_SIZE], type_name[NAME_SIZE];
     cl_kernel_arg_address_qualifier space;
@@ -61,12 +63,19 @@ static void *read_memory(const Snapshot *snapshot, cl_mem memory, const size_t *
 static const char *append_contents(GString *value, Snapshot *snapshot, cl_mem memory,
                                    const size_t *region, size_t size)
 {
-    if (snapshot->bytes + size > snapshot->room)
+    bool is_past_limit = snapshot->bytes + size > snapshot->room;
+    if (is_past_limit && !settings.is_tuning)
         return PAST_LIMIT;
-    void *contents = read_memory(snapshot, memory, region, size);
+    // Tuning makes do with a buffer's start, repeated: indices in it stay valid.
+    size_t kept = is_past_limit ? MIN(size, SAMPLE_BYTES) : size;
+    void *contents = read_memory(snapshot, memory, region, region ? size : kept);
     if (!contents)
         return UNREADABLE;
-    g_string_append_printf(value, "file(%s)", add_file(snapshot, contents, size));
+    const char *name = add_file(snapshot, contents, kept);
+    if (kept < size)
+        g_string_append_printf(value, "repeat_bytes(%zu, file(%s))", size, name);
+    else
+        g_string_append_printf(value, "file(%s)", name);
     return NULL;
 }
 

@@ -1,6 +1,7 @@
 #include "tool/layer/builds.h"
 
 #include "tool/layer/devices.h"
+#include "tool/layer/variants.h"
 #include "tool/messages.h"
 
 #include <stdio.h>
@@ -12,6 +13,10 @@ static void build_clear(void *data)
 {
     Build *build = data;
     g_clear_pointer(&build->twin, next.clReleaseProgram);
+    g_clear_pointer(&build->venues, g_ptr_array_unref);
+    g_clear_pointer(&build->kernels, g_array_unref);
+    g_mutex_clear(&build->lock);
+    g_free(build->files_digest);
     g_strfreev(build->changed);
     g_free(build->messages);
     g_free(build->whole);
@@ -72,8 +77,7 @@ static bool needs_fast_option(cl_program program, const Recipe *recipe, const ch
     return true;
 }
 
-static cl_program make_twin(const Build *build, cl_program program, Recipe recipe,
-                            const char *source)
+cl_program make_twin(const Build *build, cl_program program, Recipe recipe, const char *source)
 {
     cl_context context = NULL;
     next.clGetProgramInfo(program, CL_PROGRAM_CONTEXT, sizeof context, &context, NULL);
@@ -171,6 +175,11 @@ Build *build_new(cl_program program, const Recipe *recipe, const char *source,
 
     build->messages = g_strdup(answer ? answer->messages : "");
     build->obstacle = add_rewritten_twin(build, program, recipe, answer);
+    if (!build->obstacle && !build->may_have_variables && build->is_executable) {
+        build->kernels = g_array_ref(answer->kernels);
+        build->files_digest = digest_files(answer->files);
+        build->venues = g_ptr_array_new_with_free_func((GDestroyNotify)venue_free);
+    }
     if (settings.capture)
         prepare_capture(build, program, recipe, source);
     return build;

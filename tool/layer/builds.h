@@ -4,7 +4,7 @@
 
 #include "tool/layer/rewriting.h"
 
-// A GAtomicRcBox, which never changes once it is shared.
+// A GAtomicRcBox, which never changes once it is shared, but for its venues.
 typedef struct {
     char *path;           // of the source, in the cache; NULL if it was linked
     char *options;        // as the host gave them
@@ -18,6 +18,12 @@ typedef struct {
     bool may_have_variables; // a twin would have its own, which a fall back would lose
     bool turns_fast_paths_on;
     bool is_executable; // made in one step, by clBuildProgram
+
+    // Unset if its kernels can have no variants
+    GArray *kernels;    // of KernelTraits
+    char *files_digest; // of the included files, as they were
+    GPtrArray *venues;  // of Venue, under the lock
+    GMutex lock;
 } Build;
 
 // The arguments of clBuildProgram or clCompileProgram.
@@ -47,6 +53,8 @@ Build *build_new(cl_program program, const Recipe *recipe, const char *source,
                  const char *expected_id);
 // Says how that went, once the driver has accepted the original.
 void build_report(const Build *build);
+// Another program of the same context and options; NULL if the driver does not build it.
+cl_program make_twin(const Build *build, cl_program program, Recipe recipe, const char *source);
 Build *build_linked(const Linkage *linkage);
 Build *build_without_source(void);
 void build_release(Build *build);

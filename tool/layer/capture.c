@@ -1,5 +1,7 @@
 #include "tool/layer/capture.h"
 
+#include "runtime/launch/launch.h"
+#include "tool/layer/devices.h"
 #include "tool/messages.h"
 
 #include <string.h>
@@ -94,8 +96,14 @@ static Snapshot *snapshot_new(const Kernel *kernel, const Enqueue *call)
     g_autofree char *offset = format_sizes(call->offset, call->dimensions);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     Recorded *entry = find_recorded(kernel);
+    // A profile's entry serves sizes up to a factor of two away.
+    g_autofree char *size =
+        settings.is_tuning
+            ? g_strdup_printf("%u",
+                              g_bit_storage(sizes_product(call->global, call->dimensions) - 1))
+            : g_strdup(global);
     if (entry->tried == SIZES_PER_KERNEL ||
-        !first_time("size %s %s %s/%s", kernel->build->id, kernel->name, global, local))
+        !first_time("size %s %s %s/%s", kernel->build->id, kernel->name, size, local))
         return NULL;
 
     g_autofree char *section = g_strdup_printf("launch-%u", ++entry->tried);
@@ -169,6 +177,13 @@ static bool write_snapshot(const Snapshot *snapshot, GError **error)
     GString *sections = find_recorded(snapshot->kernel)->sections;
     g_string_append_printf(sections, "%s%s", sections->len ? "\n" : "", section);
     const char *source = snapshot->kernel->build->whole;
+    char device[NAME_SIZE] = "";
+    next.clGetDeviceInfo(queue_device(snapshot->call->queue), CL_DEVICE_NAME, sizeof device, device,
+                         NULL);
+    g_strstrip(device);
+    if (settings.is_tuning &&
+        !write_file(stem, CAPTURED_DEVICE_SUFFIX, device, strlen(device), error))
+        return false;
     return write_file(stem, ".cl", source, strlen(source), error) &&
            write_file(stem, ".launch", sections->str, sections->len, error);
 }

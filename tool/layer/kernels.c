@@ -41,6 +41,7 @@ static void track_kernel(cl_kernel handle, cl_program program, const Kernel *mod
     build = kernel->build = build ? g_atomic_rc_box_acquire(build) : build_without_source();
     // The host can get the program back from its kernel, after releasing it.
     kernel->program = program;
+    kernel->has_exec_info = model && model->has_exec_info;
     hold(program);
 
     if (model && model->twin && !model->twin_failed)
@@ -136,6 +137,8 @@ cl_int CL_API_CALL set_exec_info(cl_kernel handle, cl_kernel_exec_info name, siz
 {
     cl_int status = next.clSetKernelExecInfo(handle, name, size, value);
     Kernel *kernel = status == CL_SUCCESS ? tracked(handle) : NULL;
+    if (kernel)
+        kernel->has_exec_info = true;
     if (kernel && kernel->twin &&
         next.clSetKernelExecInfo(kernel->twin, name, size, value) != CL_SUCCESS)
         abandon_twin(kernel, "refused a setting");

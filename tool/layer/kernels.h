@@ -19,7 +19,8 @@ typedef struct {
     bool is_changed;   // the rewrite touches it, or a function that it may call
     int twin_failed;   // atomic, as is the next
     int has_run;
-    Tally *tally; // for timing.c
+    Tally *tally;       // for timing.c
+    bool has_exec_info; // which no variant is given
 } Kernel;
 
 // From now on the original runs. `reason` ends the sentence "its rewrite...".

@@ -3,6 +3,7 @@
 
 #include "tool/layer/capture.h"
 #include "tool/layer/devices.h"
+#include "tool/layer/reshaping.h"
 #include "tool/layer/timing.h"
 
 #include <stdio.h>
@@ -28,10 +29,15 @@ static cl_int enqueue_twin(const Kernel *kernel, const Enqueue *call)
     return status;
 }
 
+static bool can_run_twin(Kernel *kernel)
+{
+    return kernel->build->is_rewritten && !g_atomic_int_get(&kernel->twin_failed) &&
+           !kernels_may_change_unseen();
+}
+
 static cl_int enqueue_either(cl_kernel handle, Kernel *kernel, const Enqueue *call, bool *twin_ran)
 {
-    bool try_twin = kernel->build->is_rewritten && !g_atomic_int_get(&kernel->twin_failed) &&
-                    !kernels_may_change_unseen();
+    bool try_twin = can_run_twin(kernel);
     *twin_ran = try_twin && enqueue_twin(kernel, call) == CL_SUCCESS;
     if (*twin_ran)
         return CL_SUCCESS;
@@ -69,12 +75,15 @@ static cl_int launch(cl_kernel handle, Enqueue call)
     cl_event own_event = NULL;
     if (settings.tallies && !call.event)
         call.event = &own_event;
-    bool twin_ran = false;
-    cl_int status = enqueue_either(handle, kernel, &call, &twin_ran);
+    bool twin_ran = can_run_twin(kernel);
+    // Traced sites are numbered as in the twin.
+    bool is_reshaped = !settings.trace &&
+                       enqueue_reshaped(handle, twin_ran ? kernel->twin : handle, kernel, &call);
+    cl_int status = is_reshaped ? CL_SUCCESS : enqueue_either(handle, kernel, &call, &twin_ran);
     if (status == CL_SUCCESS)
         count_run(kernel, call.queue, twin_ran);
     if (status == CL_SUCCESS && settings.tallies) {
-        time_launch(kernel, *call.event, twin_ran && kernel->is_changed);
+        time_launch(kernel, *call.event, is_reshaped || (twin_ran && kernel->is_changed));
         g_clear_pointer(&own_event, next.clReleaseEvent);
     }
     if (snapshot)

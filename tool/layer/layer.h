@@ -7,6 +7,7 @@
 #ifndef TOOL_LAYER_LAYER_H
 #define TOOL_LAYER_LAYER_H
 
+#include "passes/passes.h"
 #include "tool/layer/calls.h"
 #include "tool/layer/session.h"
 
@@ -20,7 +21,11 @@ extern cl_icd_dispatch next;
 typedef struct {
     char **rewriter;
     char *include_options, *version, *events, *cache, *build_options;
-    bool trace;
+    bool trace, explains;
+    PassSet passes;
+    char *profiles;        // their folder
+    bool notes_profiles;   // the user named it, and is told of those that do not match
+    bool is_tuning;        // launches are recorded for exec --tune
     char *tallies;         // NULL if launches are not timed
     char *capture;         // NULL if launches are not recorded
     guint64 capture_limit; // in bytes

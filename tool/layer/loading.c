@@ -25,6 +25,13 @@ static bool read_settings(void)
     settings.cache = setting(ENV_CACHE);
     settings.build_options = setting(ENV_BUILD_OPTIONS);
     settings.trace = g_getenv(ENV_TRACE) != NULL;
+    settings.explains = g_strv_contains((const char *const *)settings.rewriter, "--explain");
+    for (PassId pass = 0; pass < PASS_COUNT; pass++)
+        if (g_strv_contains((const char *const *)settings.rewriter, pass_name(pass)))
+            settings.passes |= PASS_BIT(pass);
+    settings.profiles = setting(ENV_PROFILES);
+    settings.notes_profiles = g_getenv(ENV_NOTE_PROFILES) != NULL;
+    settings.is_tuning = g_getenv(ENV_TUNING) != NULL;
     settings.tallies = g_strdup(g_getenv(ENV_TALLIES));
     settings.capture = g_strdup(g_getenv(ENV_CAPTURE));
     settings.capture_limit = g_ascii_strtoull(limit, NULL, 10) << 20;

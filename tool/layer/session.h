@@ -20,11 +20,18 @@
 #define ENV_TALLIES "CLREWRITE_EXEC_TALLIES" // a folder; launches are timed if it is set
 #define ENV_CAPTURE "CLREWRITE_EXEC_CAPTURE"
 #define ENV_CAPTURE_LIMIT "CLREWRITE_EXEC_CAPTURE_LIMIT" // in MiB
+#define ENV_TUNING "CLREWRITE_EXEC_TUNING"
+#define ENV_PROFILES "CLREWRITE_EXEC_PROFILES"
+#define ENV_NOTE_PROFILES "CLREWRITE_EXEC_NOTE_PROFILES"
+
+// When tuning, a file beside each captured source names the device that it ran on.
+#define CAPTURED_DEVICE_SUFFIX ".device"
 
 // In the cache: a folder for each source, with its answers; and one folder that tells which source
 // each binary came from, with the hosts' caches that depend on it.
 #define CACHE_SOURCES "sources"
 #define CACHE_BINARIES "binaries"
+#define CACHE_PROFILES "profiles"
 
 // With digits after it, a build option that only sets a host's cached binaries apart. The layer
 // takes it out again.
@@ -45,6 +52,8 @@ typedef enum {
     EVENT_KERNEL_RAN_REWRITTEN,
     EVENT_KERNEL_RAN_REWRITTEN_ON_CPU,
     EVENT_KERNEL_RAN_REWRITTEN_ON_UNKNOWN_DEVICE,
+    EVENT_KERNEL_RAN_RESHAPED, // once for each distinct kernel, be it this or the next
+    EVENT_KERNEL_RAN_TUNED,
     EVENT_LAUNCH_CAPTURED,
     EVENT_COUNT
 } SessionEvent;

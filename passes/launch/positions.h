@@ -1,0 +1,24 @@
+// The addresses and comparisons of a kernel's body, in terms of its ids and parameters.
+#ifndef PASSES_LAUNCH_POSITIONS_H
+#define PASSES_LAUNCH_POSITIONS_H
+
+#include "passes/launch/lanes.h"
+#include "passes/values/linear.h"
+
+typedef struct {
+    const Atom *ids[3];
+    GHashTable *values, *spreads; // private
+} Positions;
+
+Positions *find_positions(const Lanes *lanes);
+
+// The address of an object in a buffer, or the value of a comparison's operand; may be unknown.
+// Even where its provisos fail, it is right modulo 2^32. In a serial statement it is an estimate.
+const Linear *position_of(const Positions *positions, const Node *node);
+// Along which a value varies in ways that its ids do not show.
+Spread hidden_spread(const Positions *positions, const Linear *value);
+
+// Whether `code` defines or changes a variable that `node` names.
+bool changes_operands(const Node *code, const Node *node);
+
+#endif

@@ -1,0 +1,66 @@
+// Kernels whose launch may change.
+#define AT (get_global_id(2) * 512 + get_global_id(1) * n + get_global_id(0))
+#define KERNEL(name, type) __kernel void name(__global const type *in, __global type *out, int n)
+
+uint in_group(uint dimension)
+{
+    return get_local_id(dimension) + 8 * get_group_id(dimension) + 64 * get_num_groups(dimension);
+}
+
+KERNEL(queries, uint)
+{
+    uint sum = get_work_dim();
+    for (uint d = 0; d < 3; d++)
+        sum = sum * 31 + in_group(d) + 3 * get_local_size(d) + 5 * get_global_size(d) +
+              7 * get_global_offset(d);
+    out[AT] = sum;
+}
+
+__kernel void stencil(__global const uchar *in, __global uchar *out, int n)
+{
+    int x = get_global_id(0), y = get_global_id(1), at = get_global_id(2) * 512 + y * n + x;
+    if (x < 1 || y < 1 || x >= n - 1)
+        return;
+    out[at] = (in[at - n] + in[at - 1] + 2 * in[at + 1]) >> SCALE;
+}
+
+__kernel void sideways(__global const ushort *in, __global ushort *out, int n)
+{
+    int at = get_global_id(2) * 2048 + get_global_id(0) * n + get_global_id(1);
+    out[at] = in[at] * 3;
+}
+
+// Right only if each store is seen by the next load, when the buffers are one.
+__kernel void in_place(__global const uint *in, __global uint *out, int n)
+{
+    int at = get_global_id(2) * 512 + get_global_id(1) * 32 + get_global_id(0);
+    for (int k = 0; k < n; k++)
+        out[at] += in[at] + k;
+}
+
+typedef struct {
+    uchar tag;
+    ushort __attribute__((packed)) level;
+    uchar spare;
+} Record;
+
+__kernel void records(__global const Record *in, __global Record *out, int n)
+{
+    size_t at = AT;
+    const int weights[2] = {3, 5};
+    switch (in[at].tag & 3) {
+    case 0:
+        out[at].level = in[at].level * weights[n & 1];
+        break;
+    default:
+        out[at].tag = sizeof at + at;
+    }
+}
+
+// The driver reads another kernel than the passes do.
+__kernel void disguised(__global const uint *in, __global uint *out, int n)
+{
+#ifndef __SPIR__
+    out[AT] = get_local_id(0);
+#endif
+}
