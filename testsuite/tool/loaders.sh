@@ -32,5 +32,10 @@ fi
 for loader in "${loaders[@]}"; do
     ln -sf "$loader" linked/libOpenCL.so.1
     LD_LIBRARY_PATH=$SCRATCH/linked reaches "$loader"
+    if grep -q OPENCL_LAYERS "$loader"; then
+        before=(env -u LD_PRELOAD)
+        LD_LIBRARY_PATH=$SCRATCH/linked reaches "$loader"
+        before=()
+    fi
     echo "exec works under $loader"
 done
