@@ -28,10 +28,11 @@ GHashTable *arena_string_map(Arena *arena);
 // Declares `item`, a `type *`, and visits each element of a GPtrArray. The body may append.
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define FOR_EACH(type, item, list)                                                                 \
-    for (guint item##_index = 0, item##_more = 1; item##_more; item##_more = 0)                    \
-        for (type *item = NULL;                                                                    \
-             item##_index < (list)->len && (item = (list)->pdata[item##_index], 1);                \
-             item##_index++)
+    for (const GPtrArray *item##_list = (list); item##_list; item##_list = NULL)                   \
+        for (guint item##_index = 0, item##_more = 1; item##_more; item##_more = 0)                \
+            for (type *item = NULL;                                                                \
+                 item##_index < item##_list->len && (item = item##_list->pdata[item##_index], 1);  \
+                 item##_index++)
 // NOLINTEND(bugprone-macro-parentheses)
 
 #endif

@@ -1,5 +1,6 @@
 #!/bin/bash
-# Times the speed cases: original, hand-tuned, default and tuned. docs/speed.md gives the method.
+# Times the cases in testsuite/cases/$CASES, by default speed: original, hand-tuned, default and
+# tuned. docs/speed.md gives the method.
 #
 #   bench.sh rewrite FOLDER              needs libclang, and no device
 #   bench.sh time FOLDER [OPTION...]     needs a device, and no libclang; options go to clrewrite
@@ -56,7 +57,8 @@ time_lengths() {
 
 for_each_case() {
     local case flags
-    for case in "$HERE"/../cases/speed/*.cl; do
+    for case in "$HERE/../cases/${CASES:-speed}"/*.cl; do
+        grep -qsx '\[speed\]' "${case%.cl}.launch" || continue
         read -r -a flags <<<"$(sed -n 's,^// flags: ,,p' "$case")"
         "$1" "$case" "$(basename "$case" .cl)" "${flags[@]}"
     done

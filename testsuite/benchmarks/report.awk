@@ -1,4 +1,4 @@
-# Iterations lines of "NAME MS GB/S HAND-TUNED DEFAULT TUNED" into a Markdown table, and an SVG `chart`.
+# Turns lines of "NAME MS GB/S HAND-TUNED DEFAULT TUNED" into a Markdown table, and an SVG `chart`.
 # The limit is the speed-up at which a case would move its buffers once, at `bandwidth`.
 BEGIN {
     split("Hand-tuned,Default,Tuned,Bandwidth limit", title, ",")
