@@ -137,11 +137,18 @@ static void add_group_size(GArray *sizes, gint64 size)
         add_once(sizes, size);
 }
 
-static void mark_steering(const Survey *survey, const Node *value)
+static void mark_use(const Survey *survey, const Node *value, bool is_loop_test)
 {
     Origins origins = value ? origins_of(survey, value) : 0;
-    for (ParameterUse *use; (use = next_use(survey, &origins));)
+    for (ParameterUse *use; (use = next_use(survey, &origins));) {
         use->steers = true;
+        *(is_loop_test ? &use->counts : &use->indexes) = true;
+    }
+}
+
+static void mark_steering(const Survey *survey, const Node *value)
+{
+    mark_use(survey, value, false);
 }
 
 static void note_comparison(const Survey *survey, const Node *side, const Node *other)
@@ -227,7 +234,7 @@ static void note_use(const Survey *survey, const Node *node)
     if (node->kind == NODE_SUBSCRIPT) {
         mark_steering(survey, node->kids[1]);
     } else if (node_is_loop(node)) {
-        mark_steering(survey, node->kids[LOOP_CONDITION]);
+        mark_use(survey, node->kids[LOOP_CONDITION], true);
     } else if (node->kind == NODE_BINARY || node->kind == NODE_ASSIGN) {
         note_operator(survey, node);
     } else if (calls_any(node, "")) {
@@ -314,8 +321,11 @@ static void add_parameters(Survey *survey, const Decl *function)
     for (unsigned i = 0; function->parameters && i < function->parameters->len; i++) {
         Decl *parameter = function->parameters->pdata[i];
         const Type *type = parameter->type;
-        ParameterUse use = {i >= TRACKED_PARAMETERS, -1, "float",
-                            g_array_new(FALSE, FALSE, sizeof(gint64)), fields_of(type)};
+        ParameterUse use = {.steers = i >= TRACKED_PARAMETERS,
+                            .bounded_id = -1,
+                            .channels = "float",
+                            .constants = g_array_new(FALSE, FALSE, sizeof(gint64)),
+                            .fields = fields_of(type->kind == TYPE_POINTER ? type->element : type)};
         g_array_append_val(survey->kernel->parameters, use);
         survey->kernel->uses_groups |=
             type->kind == TYPE_POINTER && type->element->space == SPACE_LOCAL;

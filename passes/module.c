@@ -1,6 +1,7 @@
 // The table that the module exports.
 #include "passes/confine.h"
 #include "passes/describe.h"
+#include "passes/model/model.h"
 #include "passes/pipeline.h"
 #include "passes/report.h"
 #include "passes/wire.h"
@@ -48,8 +49,23 @@ static GPtrArray *describe(const RewriteRequest *request, bool fast)
     return reply ? run_on_large_stack(run_describing, &describing) : NULL;
 }
 
+static void run_modelling(const void *argument, GByteArray *reply)
+{
+    const Describing *describing = argument;
+    model_file(describing->request, describing->fast, reply);
+}
+
+static GBytes *model(const RewriteRequest *request, bool fast)
+{
+    g_autofree char *failure = NULL;
+    g_autoptr(GByteArray) reply =
+        run_confined(run_modelling, &(Describing){request, fast}, request->length, &failure);
+    return reply && reply->len ? g_byte_array_free_to_bytes(g_steal_pointer(&reply)) : NULL;
+}
+
 __attribute__((visibility("default"))) const PassesApi clrewrite_passes = {
     .describe = describe,
+    .model = model,
     .rewrite = rewrite,
     .free_result = result_free,
     .clang_version = front_clang_version,

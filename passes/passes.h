@@ -123,10 +123,11 @@ typedef struct {
 // How a kernel uses a parameter. These are hints for choosing launches, not proofs.
 typedef struct {
     bool steers;          // its value, or what it points to, reaches an address or a loop's test
+    bool indexes, counts; // which of the two
     int bounded_id;       // the dimension of the global id that it is compared with, or -1
     const char *channels; // of an image: "float", "int" or "uint"
     GArray *constants;    // of gint64: what it, or what it points to, is compared with
-    char **fields;        // of a struct passed by value: its scalars and vectors, by type; or NULL
+    char **fields; // of a struct, or a buffer of them: its scalars and vectors, by type; or NULL
 } ParameterUse;
 
 typedef struct {
@@ -142,6 +143,8 @@ typedef struct {
 typedef struct {
     // Of KernelDescription, with CLREWRITE_FAST set to `fast`; NULL if the text does not parse.
     GPtrArray *(*describe)(const RewriteRequest *request, bool fast);
+    // The same text as common/model.h lays it out; or NULL.
+    GBytes *(*model)(const RewriteRequest *request, bool fast);
     RewriteResult *(*rewrite)(const RewriteRequest *request);
     void (*free_result)(RewriteResult *result);
     char *(*clang_version)(void);  // to be freed with g_free

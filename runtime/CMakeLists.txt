@@ -19,15 +19,33 @@ add_library(runtime STATIC
   device/process.c
   device/runner.c
   device/source.c
+  infer/extrapolate.c
   infer/facts.c
   infer/footprint.c
+  infer/given.c
+  infer/grid.c
+  infer/groups.c
   infer/infer.c
+  infer/probe.c
   infer/recipe.c
+  infer/search.c
+  infer/speed.c
+  infer/sweeps.c
+  infer/values.c
   launch/argument.c
   launch/bind.c
   launch/file.c
   launch/other.c
   launch/term.c
+  model/changes.c
+  model/configurations.c
+  model/groups.c
+  model/memory.c
+  model/model.c
+  model/numbers.c
+  model/steps.c
+  model/work_items.c
+  timing/bandwidth.c
   timing/race.c
   timing/statistics.c
   verify/lab.c

@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 
 # Each may include those before it. The passes proper, at the end, may not include each other.
 SHARED=(front config values analysis paths edit)
-PROPER=(loops async launch rules)
+PROPER=(loops async launch rules model)
 
 # forbid PATTERN PATH...
 forbid() {

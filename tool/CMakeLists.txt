@@ -7,6 +7,8 @@ target_link_libraries(plans PUBLIC runtime)
 add_executable(clrewrite
   device/bench.c
   device/candidates.c
+  device/comparison.c
+  device/configurations.c
   device/contest.c
   device/devices.c
   device/facts.c

@@ -64,6 +64,11 @@ GPtrArray *rewriter_describe(const RewriteRequest *request, bool fast)
     return rewriter_unavailable() ? NULL : passes->describe(request, fast);
 }
 
+GBytes *rewriter_model(const RewriteRequest *request, bool fast)
+{
+    return rewriter_unavailable() ? NULL : passes->model(request, fast);
+}
+
 void rewrite_result_free(RewriteResult *result)
 {
     passes->free_result(result);

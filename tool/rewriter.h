@@ -21,6 +21,9 @@ RewriteResult *rewriter_run(const RewriteRequest *request);
 // Of KernelDescription. NULL if the passes cannot be loaded, or the text does not parse.
 GPtrArray *rewriter_describe(const RewriteRequest *request, bool fast);
 
+// See common/model.h. NULL for the same reasons.
+GBytes *rewriter_model(const RewriteRequest *request, bool fast);
+
 void rewrite_result_free(RewriteResult *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RewriteResult, rewrite_result_free)
 

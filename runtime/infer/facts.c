@@ -10,7 +10,10 @@ KernelFacts *facts_new(unsigned count)
     facts->parameters = g_new0(ParameterFacts, count);
     for (unsigned i = 0; i < count; i++)
         facts->parameters[i] =
-            (ParameterFacts){true, -1, "float", g_array_new(FALSE, FALSE, sizeof(gint64)), NULL};
+            (ParameterFacts){.steers = true,
+                             .bounded_id = -1,
+                             .channels = "float",
+                             .constants = g_array_new(FALSE, FALSE, sizeof(gint64))};
     return facts;
 }
 

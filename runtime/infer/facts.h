@@ -6,18 +6,20 @@
 #include <stdbool.h>
 
 typedef struct {
-    bool steers;    // its value, or a buffer's contents, reach an address or a loop's condition
-    int bounded_id; // the dimension of the global id that it is compared with, or -1
+    bool steers; // its value, or a buffer's contents, reach an address or a loop's condition
+    bool indexes, counts; // which of the two
+    int bounded_id;       // the dimension of the global id that it is compared with, or -1
     const char *channels; // an image's channel type, as a launch file spells it
     GArray *constants;    // of gint64: what its value, or its contents, are compared with
-    char **fields;        // of a struct passed by value: the built-in types that it holds; or NULL
+    char **fields; // of a struct, or a buffer of them: the built-in types that it holds; or NULL
 } ParameterFacts;
 
 typedef struct {
     unsigned dimensions; // 0 if no work-item asks who it is
     bool uses_groups;    // local ids or memory, barriers or async copies
     bool uses_atomics;
-    GArray *group_sizes; // of gint64: likely sizes of a group along one dimension, best first
+    size_t required_local[3]; // by the second version; or zeros
+    GArray *group_sizes;      // of gint64: likely sizes of a group along one dimension, best first
     unsigned count;
     ParameterFacts *parameters;
 } KernelFacts;

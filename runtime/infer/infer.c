@@ -1,60 +1,45 @@
-#include "runtime/infer/infer.h"
-
-#include "runtime/infer/footprint.h"
+// Finds the first recipes that work, and turns recipes into launches.
+#include "runtime/infer/inference.h"
 
 #include <math.h>
 #include <string.h>
 
+enum { BASE_LIMIT = 2, MODEL_DRAWS = 40, TRIAL_DISTANCE = 2 };
+
+// In steps of the model, which takes some 50 million a second, and Oclgrind half a million.
 enum {
-    FIRST_LENGTH = 19,
-    SHORT_LENGTH = 3,
-    WIDE_LENGTH = 67, // holds several 16-byte steps, a head and a tail
-    SPEED_LENGTH = 256,
-    SPEED_BYTES = 64 << 20,
-    SPEED_ITEMS = 1 << 22,
-    BASE_LIMIT = 2,
-    DRAWS = 6,
-    PIN_LIMIT = 12,
-    OVERLAP_LIMIT = 3,
-    LARGEST_GROUP = 1024,
+    FIRST_STEP_LIMIT = 20 << 20,
+    BASE_SEARCH_STEPS = 40 << 20,
+    USUAL_STEP_LIMIT = 2 << 20,
+    SIMULATED_STEP_LIMIT = 150 << 10, // where every launch needs Oclgrind
+    SIMULATED_STEPS = 100 << 10,      // else in all, beyond the launches that need Oclgrind
+    LAUNCH_OVERHEAD_STEPS = 2 << 10,
 };
 
-// In seconds. A run on Oclgrind that takes longer than `slow_run` ends the growth of lengths.
-static const double stage_budget = 20, slow_run = 0.25;
-
-struct Inference {
-    Prober prober;
-    const char *only;
-    double deadline_ms;
-    GArray *shapes;       // of Shape, likeliest first
-    GArray *bases;        // of Recipe: those found to work, each with a shape of its own
-    GHashTable *tried;    // for the text of each recipe so far, whether it worked
-    unsigned wide_length; // WIDE_LENGTH, if the kernel can take it
-    size_t *counts;
-};
-
-static const Subject *subject_of(const Inference *inference)
+const Subject *subject_of(const Inference *inference)
 {
     return &inference->prober.subject;
 }
 
-static Recipe base_at(const Inference *inference, unsigned index, unsigned length)
+Recipe base_at(const Inference *inference, unsigned index, unsigned length)
 {
     Recipe recipe = g_array_index(inference->bases, Recipe, index % inference->bases->len);
     recipe.length = length;
     return recipe;
 }
 
-static void start_stage(Inference *inference)
+bool inference_is_late(const Inference *inference)
 {
-    inference->deadline_ms = inference->only ? INFINITY : now_ms() + stage_budget * 1000;
+    return inference->was_late;
 }
 
-static bool measure(Inference *inference, const Recipe *recipe, const char *name)
+bool measure(Inference *inference, const Recipe *recipe, const char *name)
 {
     Prober *prober = &inference->prober;
-    if (now_ms() > inference->deadline_ms)
-        return false;
+    if (now_ms() > prober->deadline_ms) {
+        inference->was_late = true;
+        return prober_reject(prober, FAULT_TOO_LONG, "the budget ran out");
+    }
     lab_progress(prober->lab, "inferring the launch [%s]", name);
     bool was_exact = prober->is_exact;
     bool measured = measure_footprint(prober, recipe, name, inference->counts);
@@ -65,82 +50,79 @@ static bool measure(Inference *inference, const Recipe *recipe, const char *name
     return measured;
 }
 
-static G_GNUC_PRINTF(4, 5) bool offer(Inference *inference, GPtrArray *specs, const Recipe *recipe,
-                                      const char *label, ...)
+char *launch_name(const Inference *inference, const char *label)
+{
+    const Subject *subject = subject_of(inference);
+    return g_strjoin(".",
+                     subject->given.spec ? subject->given.spec->name : subject->signature->kernel,
+                     label, NULL);
+}
+
+// Many kernels ignore what a variation varies.
+static char *recipe_text(const Inference *inference, const Recipe *recipe)
+{
+    g_autofree size_t *none = g_new0(size_t, subject_of(inference)->signature->count + 1);
+    g_autoptr(LaunchSpec) unsized = recipe_spec(subject_of(inference), recipe, "", none);
+    return spec_format(unsized);
+}
+
+bool is_untried(Inference *inference, const Recipe *recipe)
+{
+    g_autofree char *text = recipe_text(inference, recipe);
+    return !g_hash_table_contains(inference->tried, text) &&
+           g_hash_table_insert(inference->tried, g_steal_pointer(&text), NULL);
+}
+
+// Oclgrind is slow, so it gets the first launches, those that the models hold against the second
+// version, and as many short ones as its share allows. It also spares the device from building a
+// wrapper to move pointers.
+static void choose_devices(Inference *inference, const Recipe *recipe, Provenance *provenance)
+{
+    guint64 cost = provenance->steps + LAUNCH_OVERHEAD_STEPS;
+    bool is_moved = recipe->skew || recipe->alias_shift;
+    provenance->skips_device =
+        is_moved && inference->prober.is_edit && provenance->steps <= SIMULATED_STEP_LIMIT;
+    bool fits = cost <= SIMULATED_STEPS / 4 && inference->simulated_steps + cost <= SIMULATED_STEPS;
+    if (provenance->skips_device || fits || inference->corpus->len == 0)
+        provenance->skips_oclgrind = false;
+    if (!provenance->skips_oclgrind)
+        inference->simulated_steps += cost;
+}
+
+void accept_launch(Inference *inference, GPtrArray *specs, const Recipe *recipe, LaunchSpec *spec)
+{
+    choose_devices(inference, recipe, &spec->provenance);
+    inference->tested |= inference->prober.run.tested;
+    spec->provenance.run = changes_keep_run(inference->prober.changes);
+    search_note_run(inference, recipe);
+    if (!recipe->skew && recipe->alias == NO_PARAMETER)
+        g_array_append_val(inference->corpus, *recipe);
+    if (!inference->only || g_str_equal(spec->name, inference->only))
+        g_ptr_array_add(specs, spec);
+    else
+        spec_free(spec);
+}
+
+bool offer(Inference *inference, GPtrArray *specs, const Recipe *recipe, const char *label, ...)
 {
     va_list arguments;
     va_start(arguments, label);
     g_autofree char *suffix = g_strdup_vprintf(label, arguments);
     va_end(arguments);
-    g_autofree char *name = g_strjoin(".", subject_of(inference)->signature->kernel, suffix, NULL);
-    if (inference->only && strcmp(name, inference->only) != 0)
+    g_autofree char *name = launch_name(inference, suffix);
+    // The model's search depends on all that came before; trial runs need not be repeated.
+    if (inference->only && !prober_model(&inference->prober) && !g_str_equal(name, inference->only))
         return false;
-    // Many kernels ignore what a variation varies.
-    const Subject *subject = subject_of(inference);
-    memset(inference->counts, 0, subject->signature->count * sizeof *inference->counts);
-    g_autoptr(LaunchSpec) unsized = recipe_spec(subject, recipe, "", inference->counts);
-    g_autofree char *text = spec_format(unsized);
+    g_autofree char *text = recipe_text(inference, recipe);
     gpointer worked = NULL;
     if (g_hash_table_lookup_extended(inference->tried, text, NULL, &worked))
         return worked;
-    if (measure(inference, recipe, name)) {
-        worked = recipe_spec(subject, recipe, name, inference->counts);
-        g_ptr_array_add(specs, worked);
-    }
-    g_hash_table_insert(inference->tried, g_steal_pointer(&text), worked ? inference : NULL);
-    return worked;
-}
-
-static void add_shape(Inference *inference, size_t x, size_t y, size_t z, bool one_group)
-{
-    const Subject *subject = subject_of(inference);
-    unsigned dimensions = subject->facts->dimensions;
-    const size_t *required = subject->signature->limits.required_local;
-    Shape shape = {.local = {x, dimensions > 1 ? y : 1, dimensions > 2 ? z : 1},
-                   .groups = {1, 1, 1}};
-    if (required[0])
-        memcpy(shape.local, required, sizeof shape.local);
-    size_t items = sizes_product(shape.local, MAX_DIMENSIONS);
-    if (dimensions > 0 && !one_group) {
-        shape.groups[0] = items == 1 ? 5 : items < 16 ? 3 : 2;
-        shape.groups[1] = dimensions < 2 ? 1 : items == 1 ? 3 : items < 64 ? 2 : 1;
-        shape.groups[2] = dimensions > 2 && items == 1 ? 2 : 1;
-    }
-    // A kernel that only one work-item at a time can run is racing, not verified.
-    if ((dimensions > 0 && items * shape.groups[0] == 1) ||
-        items > MIN(subject->signature->limits.largest_group, LARGEST_GROUP))
-        return;
-    for (unsigned i = 0; i < inference->shapes->len; i++) {
-        const Shape *known = &g_array_index(inference->shapes, Shape, i);
-        if (memcmp(known->local, shape.local, sizeof shape.local) == 0 &&
-            known->groups[0] == shape.groups[0])
-            return;
-    }
-    g_array_append_val(inference->shapes, shape);
-}
-
-static void list_shapes(Inference *inference)
-{
-    const KernelFacts *facts = subject_of(inference)->facts;
-    if (!facts->uses_groups) {
-        add_shape(inference, 1, 1, 1, false);
-        if (facts->dimensions > 0)
-            add_shape(inference, 4, 2, 1, false);
-        return;
-    }
-    const GArray *hints = facts->group_sizes;
-    for (unsigned i = 0; i < MIN(hints->len, 3); i++) {
-        size_t size = (size_t)g_array_index(hints, gint64, i);
-        add_shape(inference, size, size * size <= 256 ? size : 1, 1, false);
-        if (facts->dimensions > 1 && i + 1 < hints->len)
-            add_shape(inference, size, (size_t)g_array_index(hints, gint64, i + 1), 1, false);
-    }
-    add_shape(inference, 8, 4, 2, false);
-    add_shape(inference, 5, 3, 1, false);
-    add_shape(inference, facts->dimensions > 1 ? 16 : 64, 16, 1, false);
-    add_shape(inference, 8, 8, 1, true);
-    add_shape(inference, facts->dimensions > 1 ? 32 : 256, 8, 1, false);
-    add_shape(inference, 1, 1, 1, false);
+    bool is_clean = measure(inference, recipe, name);
+    if (is_clean)
+        accept_launch(inference, specs, recipe,
+                      probe_second(&inference->prober, recipe, name, inference->counts));
+    g_hash_table_insert(inference->tried, g_steal_pointer(&text), is_clean ? inference : NULL);
+    return is_clean;
 }
 
 static bool has_base_of(const Inference *inference, const Shape *shape)
@@ -152,47 +134,141 @@ static bool has_base_of(const Inference *inference, const Shape *shape)
     return false;
 }
 
-// Without Oclgrind nothing tells of a race or a wild access, so the safest rules come first.
+// Where nothing tells of a race or a wild access, the safest rules come first.
 static Recipe candidate(const Inference *inference, unsigned shape, unsigned scalars, unsigned data,
                         unsigned length)
 {
     const Subject *subject = subject_of(inference);
-    if (!inference->prober.is_exact && subject->facts->dimensions > 1 && scalars <= SCALARS_SQUARE)
+    bool is_blind = !inference->prober.is_exact &&
+                    (!prober_model(&inference->prober) || inference->prober.run.is_approximate);
+    if (is_blind && subject->facts->dimensions > 1 && scalars <= SCALARS_SQUARE)
         scalars = SCALARS_SQUARE - scalars;
-    if (!inference->prober.is_exact && subject_has_steering_data(subject))
+    if (!subject_has_steering_data(subject))
+        data = data ? DATA_UNIT : DATA_FULL;
+    else if (is_blind)
         data = MAX(data, DATA_INDICES);
     return recipe_new(g_array_index(inference->shapes, Shape, shape), length, scalars,
                       (DataRule)data);
 }
 
-static char *base_name(const Inference *inference)
+// What the search for bases has met on its way.
+typedef struct {
+    GArray *idle; // of Recipe: clean ones that write nothing, as a last resort
+    FaultKind fault;
+    char *rejection; // the most telling
+    Recipe faulty;
+    bool met_only_limits;
+} Attempts;
+
+static void note_rejection(const Prober *prober, const Recipe *recipe, Attempts *attempts)
 {
-    return g_strdup_printf("%s.first-%u", subject_of(inference)->signature->kernel,
-                           inference->bases->len + 1);
+    attempts->met_only_limits = attempts->met_only_limits && prober->fault == FAULT_TOO_LONG;
+    if (attempts->rejection && prober->fault <= attempts->fault)
+        return;
+    g_free(attempts->rejection);
+    attempts->rejection = g_strdup(prober->rejection);
+    attempts->fault = prober->fault;
+    attempts->faulty = *recipe;
 }
 
-// Tries each recipe whose choices are, in all, `distance` places down their lists. Keeps one that
-// writes nothing in `idle`, as a last resort.
-static void search_at(Inference *inference, unsigned distance, GArray *idle)
+// Every variation starts from a base, so a shorter one saves much time.
+static void add_base(Inference *inference, Recipe recipe, const char *name)
 {
+    const Prober *prober = &inference->prober;
+    Recipe shorter = recipe;
+    shorter.length = SHORT_LENGTH;
+    bool is_slow = prober->run.steps > SIMULATED_STEPS && recipe.length > SHORT_LENGTH;
+    if (is_slow && measure(inference, &shorter, name) && prober->wrote)
+        recipe = shorter;
+    g_array_append_val(inference->bases, recipe);
+}
+
+// Tries each recipe whose choices are, in all, `distance` places down their lists.
+static void search_at(Inference *inference, unsigned distance, Attempts *attempts)
+{
+    static const unsigned lengths[] = {FIRST_LENGTH, SHORT_LENGTH, 16};
     const Subject *subject = subject_of(inference);
-    unsigned scalars = subject_steering_scalars(subject);
-    unsigned rules = scalars > 1 ? SCALARS_DRAWN + DRAWS : SCALARS_SQUARE + 1;
-    unsigned datas = subject_has_steering_data(subject) ? DATA_TINY + 1 : 1;
-    for (unsigned number = 0; number < inference->shapes->len * rules * datas * 2; number++) {
+    Prober *prober = &inference->prober;
+    guint64 step_limit = prober->steps + BASE_SEARCH_STEPS / 8;
+    unsigned draws = prober_model(prober) ? MODEL_DRAWS : DRAWS;
+    unsigned rules =
+        subject_steering_scalars(subject) > 0 ? SCALARS_DRAWN + draws : SCALARS_SQUARE + 1;
+    unsigned datas = subject_has_steering_data(subject) ? DATA_UNIT + 1 : 2;
+    unsigned each_shape = rules * datas * G_N_ELEMENTS(lengths);
+    for (unsigned number = 0; number < inference->shapes->len * each_shape; number++) {
         unsigned data = number % datas;
         unsigned rule = number / datas % rules;
-        unsigned is_short = number / datas / rules % 2;
-        unsigned shape = number / datas / rules / 2;
-        if (shape + rule + data + is_short != distance || inference->bases->len == BASE_LIMIT)
+        unsigned length = number / datas / rules % G_N_ELEMENTS(lengths);
+        unsigned shape = number / each_shape;
+        if (shape + rule + data + length != distance || inference->bases->len == BASE_LIMIT ||
+            (prober->steps > step_limit && distance > 1))
             continue;
-        Recipe recipe =
-            candidate(inference, shape, rule, data, is_short ? SHORT_LENGTH : FIRST_LENGTH);
-        g_autofree char *name = base_name(inference);
-        if (has_base_of(inference, &recipe.shape) || !measure(inference, &recipe, name))
+        Recipe recipe = candidate(inference, shape, rule, data, lengths[length]);
+        g_autofree char *label = g_strdup_printf("first-%u", inference->bases->len + 1);
+        g_autofree char *name = launch_name(inference, label);
+        if (has_base_of(inference, &recipe.shape))
             continue;
-        g_array_append_val(inference->prober.wrote ? inference->bases : idle, recipe);
+        if (!measure(inference, &recipe, name))
+            note_rejection(prober, &recipe, attempts);
+        else if (!prober->wrote)
+            g_array_append_val(attempts->idle, recipe);
+        else
+            add_base(inference, recipe, name);
     }
+}
+
+static void search_bases(Inference *inference, unsigned last, Attempts *attempts)
+{
+    Prober *prober = &inference->prober;
+    guint64 step_limit = prober->steps + BASE_SEARCH_STEPS;
+    bool was_exact = prober->is_exact;
+    for (unsigned distance = 0;
+         distance <= last && !inference->was_late && prober->steps < step_limit; distance++) {
+        search_at(inference, distance, attempts);
+        if (was_exact != prober->is_exact) {
+            g_array_set_size(inference->bases, 0);
+            search_bases(inference, last, attempts);
+            return;
+        }
+        if (inference->bases->len > 0)
+            last = MIN(last, distance + 2);
+    }
+}
+
+static bool has_real_groups(const Inference *inference)
+{
+    for (unsigned i = 0; i < inference->bases->len; i++)
+        if (shape_group(&g_array_index(inference->bases, Recipe, i).shape) > 1)
+            return true;
+    return false;
+}
+
+static void find_bases(Inference *inference, Attempts *attempts)
+{
+    Prober *prober = &inference->prober;
+    unsigned farthest = inference->shapes->len + SCALARS_DRAWN + MODEL_DRAWS + DATA_UNIT;
+    if (!prober_model(prober)) {
+        search_bases(inference, farthest, attempts);
+        return;
+    }
+    // Groups of one avoid most doubts, and are no answer to them.
+    bool wants_groups = subject_of(inference)->facts->uses_groups;
+    for (; prober->lenience < LENIENCE_NO_MODEL; prober->lenience++) {
+        g_array_set_size(inference->bases, 0);
+        search_bases(inference, farthest, attempts);
+        if (inference->bases->len &&
+            (!wants_groups || has_real_groups(inference) || prober->lenience == LENIENCE_ODDITIES))
+            return;
+    }
+    if (attempts->idle->len) {
+        prober->lenience = LENIENCE_ODDITIES;
+        return;
+    }
+    // The model may be wrong, so Oclgrind gets a few tries. It is far too slow for a kernel that
+    // the model is.
+    prober->is_exact = prober->is_exact && !(attempts->met_only_limits && prober->lab->device);
+    if (prober->is_exact || attempts->met_only_limits)
+        search_bases(inference, TRIAL_DISTANCE, attempts);
 }
 
 static int by_work_items(gconstpointer first, gconstpointer second)
@@ -202,321 +278,102 @@ static int by_work_items(gconstpointer first, gconstpointer second)
     return (a > b) - (a < b);
 }
 
-static void find_bases(Inference *inference)
+static void explain_failure(Inference *inference, const Attempts *attempts, GError **error)
 {
-    g_autoptr(GArray) idle = g_array_new(FALSE, FALSE, sizeof(Recipe));
-    bool was_exact = inference->prober.is_exact;
-    unsigned last = inference->shapes->len + SCALARS_DRAWN + DRAWS + DATA_TINY;
-    inference->deadline_ms = now_ms() + stage_budget * 1000;
-    for (unsigned distance = 0; distance <= last; distance++) {
-        search_at(inference, distance, idle);
-        if (was_exact != inference->prober.is_exact) {
-            g_array_set_size(inference->bases, 0);
-            find_bases(inference);
-            return;
-        }
-        if (inference->bases->len > 0)
-            last = MIN(last, distance + 2);
+    Prober *prober = &inference->prober;
+    const LaunchSpec *given = subject_of(inference)->given.spec;
+    if (given && given->path && !prober->has_bound && prober->first_error) {
+        g_propagate_error(error, g_steal_pointer(&prober->first_error));
+        return;
     }
+    prober->fault = attempts->fault;
+    bool is_fault = attempts->fault > FAULT_TOO_LONG && prober->lab->second;
+    g_set_error(error, RUNTIME_ERROR, RUNTIME_ERROR_REFUSED,
+                "no launch was found%s on which the original runs cleanly, so it needs a launch "
+                "file (a try: %s%s%s)",
+                inference->was_late ? ", within the budget," : "",
+                attempts->rejection ? attempts->rejection : "its group is too large",
+                is_fault ? "; " : "", is_fault ? second_fares(prober, &attempts->faulty) : "");
+}
+
+static bool has_finite_maths(const Source *source, const LaunchSpec *given)
+{
+    const Setting *more = given ? spec_find(given, "kernel.options") : NULL;
+    g_autofree char *own = g_strjoinv(" ", source->options);
+    g_autofree char *all = g_strjoin(" ", own, more ? more->value : NULL, NULL);
+    return g_regex_match_simple(
+        "-cl-(fast-relaxed-math|finite-math-only|unsafe-math|no-signed-zeros)", all, G_REGEX_RAW,
+        0);
+}
+
+Inference *inference_start(const InferenceRequest *request, GError **error)
+{
+    Lab *lab = request->lab;
+    g_autoptr(Inference) inference = g_new0(Inference, 1);
+    Prober *prober = &inference->prober;
+    *prober = (Prober){.lab = lab,
+                       .subject = {request->signature, request->facts, given_read(request->given),
+                                   has_finite_maths(lab->original, request->given)},
+                       .changes = request->changes,
+                       .second = request->second,
+                       .is_edit = request->is_edit,
+                       .lenience = request->distrusts_model ? LENIENCE_NO_MODEL : LENIENCE_NONE,
+                       .step_limit = FIRST_STEP_LIMIT,
+                       .deadline_ms = request->only ? INFINITY : request->deadline_ms,
+                       .is_exact = lab->oclgrind};
+    inference->only = request->only;
+    inference->shapes = g_array_new(FALSE, FALSE, sizeof(Shape));
+    inference->bases = g_array_new(FALSE, FALSE, sizeof(Recipe));
+    inference->corpus = g_array_new(FALSE, FALSE, sizeof(Recipe));
+    inference->tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    inference->counts = g_new0(size_t, request->signature->count + 1);
+    list_shapes(inference);
+    g_autoptr(GArray) idle = g_array_new(FALSE, FALSE, sizeof(Recipe));
+    Attempts attempts = {.idle = idle, .met_only_limits = true};
+    find_bases(inference, &attempts);
     if (inference->bases->len == 0)
         g_array_append_vals(inference->bases, idle->data, MIN(idle->len, 1));
     g_array_sort(inference->bases, by_work_items);
-}
-
-Inference *inference_start(Lab *lab, const Signature *signature, const KernelFacts *facts,
-                           const char *only, GError **error)
-{
-    g_autoptr(Inference) inference = g_new0(Inference, 1);
-    inference->prober =
-        (Prober){.lab = lab, .subject = {signature, facts}, .is_exact = lab->oclgrind};
-    inference->only = only;
-    inference->shapes = g_array_new(FALSE, FALSE, sizeof(Shape));
-    inference->bases = g_array_new(FALSE, FALSE, sizeof(Recipe));
-    inference->tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    inference->counts = g_new0(size_t, signature->count + 1);
-    list_shapes(inference);
-    find_bases(inference);
-    if (inference->bases->len == 0) {
-        const char *rejection = inference->prober.rejection;
-        g_set_error(error, RUNTIME_ERROR, RUNTIME_ERROR_REFUSED,
-                    "no launch was found on which the original runs cleanly, so it needs a launch "
-                    "file (the last try: %s)",
-                    rejection ? rejection : "its group is too large");
-        return NULL;
-    }
-    if (!inference->prober.is_exact)
+    if (inference->bases->len == 0)
+        explain_failure(inference, &attempts, error);
+    else if (prober->was_generous)
         lab_note(lab,
-                 "Oclgrind did not measure the footprint of '%s', so its buffers are larger "
-                 "than it needs, and an access too far may not show",
-                 signature->kernel);
-    return g_steal_pointer(&inference);
+                 "Oclgrind did not measure the footprint of '%s', so its buffers are larger than "
+                 "it needs, and an access too far may not show",
+                 request->signature->kernel);
+    g_free(attempts.rejection);
+    return inference->bases->len ? g_steal_pointer(&inference) : NULL;
 }
 
 void inference_free(Inference *inference)
 {
+    g_clear_pointer(&inference->search, search_free);
+    g_free(inference->doubt);
     g_free(inference->counts);
     g_hash_table_unref(inference->tried);
+    g_array_unref(inference->corpus);
     g_array_unref(inference->bases);
     g_array_unref(inference->shapes);
+    g_clear_error(&inference->prober.first_error);
     g_free(inference->prober.rejection);
     g_free(inference);
 }
 
 void infer_first(Inference *inference, GPtrArray *specs)
 {
-    start_stage(inference);
-    for (unsigned i = 0; i < inference->bases->len; i++)
+    Prober *prober = &inference->prober;
+    // The search may have used up the budget, and a launch that it found should still be run.
+    double deadline_ms = prober->deadline_ms;
+    prober->deadline_ms = MAX(deadline_ms, now_ms() + 1000);
+    inference->least_steps = G_MAXUINT32;
+    for (unsigned i = 0; i < inference->bases->len; i++) {
         offer(inference, specs, &g_array_index(inference->bases, Recipe, i), "first-%u", i + 1);
-}
-
-// Short lengths take the recipes in turn; long ones prefer the first, which has fewest work-items.
-static bool offer_length(Inference *inference, GPtrArray *specs, unsigned length)
-{
-    for (unsigned attempt = 0; attempt < inference->bases->len; attempt++) {
-        Recipe recipe = base_at(inference, attempt + (length < FIRST_LENGTH ? length : 0), length);
-        if (offer(inference, specs, &recipe, "length-%u", length))
-            return true;
+        inference->least_steps = MIN(inference->least_steps, prober->run.steps);
     }
-    return false;
-}
-
-// The lengths rise, so once the kernel is slow, or has refused two, longer ones are no better.
-static void sweep_lengths(Inference *inference, GPtrArray *specs, const unsigned *lengths,
-                          unsigned count)
-{
-    unsigned known = g_array_index(inference->bases, Recipe, 0).length;
-    for (unsigned i = 0, refusals = 0; i < count && (refusals < 2 || inference->only); i++) {
-        if (!offer_length(inference, specs, lengths[i]))
-            refusals += lengths[i] > known;
-        else if (lengths[i] > FIRST_LENGTH && inference->prober.run_ms > slow_run * 1000)
-            return;
-    }
-}
-
-// Other variations start from a length that suits wide accesses, if the kernel can take one.
-static Recipe wide_recipe(Inference *inference)
-{
-    Recipe recipe = base_at(inference, 0, WIDE_LENGTH);
-    if (!inference->wide_length)
-        inference->wide_length = measure(inference, &recipe, "wide")
-                                     ? WIDE_LENGTH
-                                     : g_array_index(inference->bases, Recipe, 0).length;
-    recipe.length = inference->wide_length;
-    return recipe;
-}
-
-static void sweep_values(Inference *inference, GPtrArray *specs)
-{
-    static const char *const data_labels[] = {"full-data", "index-data", "step-data",
-                                              "tiny-data", "small-data", "large-data"};
-    const Subject *subject = subject_of(inference);
-    for (DataRule data = DATA_INDICES; data <= DATA_LARGE; data++) {
-        Recipe recipe = wide_recipe(inference);
-        recipe.data = data;
-        if (data >= DATA_SMALL ||
-            (inference->prober.is_exact && subject_has_steering_data(subject)))
-            offer(inference, specs, &recipe, "%s", data_labels[data]);
-    }
-    if (!inference->prober.is_exact || subject_steering_scalars(subject) < 2)
-        return;
-    for (unsigned rule = SCALARS_RISING; rule <= SCALARS_LAST; rule++) {
-        Recipe recipe = base_at(inference, 0, FIRST_LENGTH + 2);
-        recipe.scalars = rule;
-        offer(inference, specs, &recipe, "unequal-%u", rule - SCALARS_RISING + 1);
-    }
-}
-
-// Values on both sides of each constant that the kernel compares a parameter with.
-static void sweep_constants(Inference *inference, GPtrArray *specs)
-{
-    const Subject *subject = subject_of(inference);
-    unsigned end = specs->len + PIN_LIMIT;
-    for (unsigned rank = 0; rank < PIN_LIMIT; rank++) {
-        for (unsigned i = 0; i < subject->signature->count && specs->len < end; i++) {
-            const Parameter *parameter = &subject->signature->parameters[i];
-            const ParameterFacts *facts = &subject->facts->parameters[i];
-            if (rank >= facts->constants->len || (facts->steers && !inference->prober.is_exact))
-                continue;
-            Recipe recipe = g_array_index(inference->bases, Recipe, 0);
-            recipe.pinned = (int)i;
-            int reach = parameter_is_buffer(parameter) ? 0 : 1;
-            for (int step = -reach; step <= reach; step++) {
-                recipe.pin =
-                    (gint64)((guint64)g_array_index(facts->constants, gint64, rank) + step);
-                // A length below zero is a huge one to most kernels.
-                if (!facts->steers || recipe.pin >= 0)
-                    offer(inference, specs, &recipe, "%s-%" G_GINT64_FORMAT, parameter->name,
-                          recipe.pin);
-            }
-        }
-    }
-}
-
-// C lets only bytes, or numbers of one type, be the same memory.
-static bool may_overlap(const Parameter *written, const Parameter *other)
-{
-    ElementType a = written->element;
-    ElementType b = other->element;
-    bool has_bytes = (number_size(a.number) == 1 || number_size(b.number) == 1) &&
-                     !number_is_real(a.number) && !number_is_real(b.number);
-    return written != other && written->kind == PARAMETER_GLOBAL &&
-           other->kind == PARAMETER_GLOBAL && !written->is_read_only && !written->is_restrict &&
-           !other->is_restrict && (has_bytes || strcmp(written->type_name, other->type_name) == 0);
-}
-
-// Where work-items would race, a single one still shows a change in the order of accesses.
-static void offer_overlap(Inference *inference, GPtrArray *specs, unsigned alias, unsigned owner,
-                          unsigned shift)
-{
-    const Signature *signature = subject_of(inference)->signature;
-    Recipe recipe = wide_recipe(inference);
-    recipe.alias = (int)alias;
-    recipe.alias_of = (int)owner;
-    recipe.alias_shift = shift;
-    g_autofree char *label = g_strdup_printf("%s-in-%s-%u", signature->parameters[alias].name,
-                                             signature->parameters[owner].name, shift);
-    if (offer(inference, specs, &recipe, "%s", label) ||
-        subject_of(inference)->facts->uses_groups || signature->limits.required_local[0])
-        return;
-    recipe.single = true;
-    offer(inference, specs, &recipe, "%s", label);
-}
-
-static void sweep_pointers(Inference *inference, GPtrArray *specs)
-{
-    const Signature *signature = subject_of(inference)->signature;
-    bool may_shift = !inference->prober.lab->bind.padded;
-    for (unsigned skew = 1; may_shift && skew <= 3; skew += 2) {
-        Recipe recipe = wide_recipe(inference);
-        recipe.skew = skew;
-        offer(inference, specs, &recipe, "misaligned%s", skew == 1 ? "" : "-apart");
-    }
-    // Only Oclgrind can tell that an overlap is free of races.
-    unsigned pairs = inference->prober.is_exact ? 0 : OVERLAP_LIMIT;
-    for (unsigned n = signature->count * signature->count; n-- > 0 && pairs < OVERLAP_LIMIT;) {
-        unsigned written = n / signature->count;
-        unsigned other = n % signature->count;
-        const Parameter *parameters = signature->parameters;
-        // Results that land among wide indices or lengths only lead the kernel astray.
-        bool holds_indices = subject_of(inference)->facts->parameters[other].steers &&
-                             parameters[other].element.size > 1 &&
-                             !number_is_real(parameters[other].element.number);
-        if (holds_indices || !may_overlap(&parameters[written], &parameters[other]) ||
-            (other > written && may_overlap(&parameters[other], &parameters[written])))
-            continue;
-        pairs++;
-        offer_overlap(inference, specs, written, other, 0);
-        offer_overlap(inference, specs, written, other, PADDING_BYTES);
-        if (may_shift) {
-            offer_overlap(inference, specs, written, other, 1);
-            offer_overlap(inference, specs, other, written, 3);
-        }
-    }
-}
-
-void infer_sweep(Inference *inference, GPtrArray *specs)
-{
-    static const unsigned short_lengths[] = {0, 1, 3, 4, 5, 15, 16, 17};
-    static const unsigned long_lengths[] = {127, 128, 129, 300};
-    infer_first(inference, specs);
-    sweep_lengths(inference, specs, short_lengths, G_N_ELEMENTS(short_lengths));
-    sweep_values(inference, specs);
-    sweep_pointers(inference, specs);
-    start_stage(inference);
-    sweep_lengths(inference, specs, long_lengths, G_N_ELEMENTS(long_lengths));
-    sweep_constants(inference, specs);
-}
-
-void infer_further(Inference *inference, GPtrArray *specs)
-{
-    static const unsigned lengths[] = {64, 256, 512, 1024, 1500, 4096};
-    start_stage(inference);
-    for (unsigned side = 4; side <= 16; side *= 2) {
-        unsigned known = inference->shapes->len;
-        bool is_flat = subject_of(inference)->facts->dimensions < 2;
-        add_shape(inference, is_flat ? side * 8 : side, side, 1, false);
-        Recipe recipe = base_at(inference, 0, 128);
-        recipe.shape = g_array_index(inference->shapes, Shape, inference->shapes->len - 1);
-        if (inference->shapes->len > known && subject_of(inference)->facts->dimensions > 0)
-            offer(inference, specs, &recipe, "group-%zu", recipe.shape.local[0]);
-    }
-    sweep_lengths(inference, specs, lengths, G_N_ELEMENTS(lengths));
-    if (!inference->prober.is_exact || subject_steering_scalars(subject_of(inference)) < 2)
-        return;
-    for (unsigned draw = 0; draw < DRAWS; draw++) {
-        Recipe recipe = base_at(inference, draw, 160);
-        recipe.scalars = SCALARS_DRAWN + draw;
-        offer(inference, specs, &recipe, "drawn-%u", draw + 1);
-    }
-}
-
-// A footprint is usually a polynomial in the scale, of no higher degree than the grid has
-// dimensions, so Newton's formula extends it exactly. `measured` holds the counts at scale 1, 2 and
-// so on. Sizes that follow the data grow unevenly, and get a margin. Returns the bytes in all.
-static double extrapolate(const Subject *subject, const GPtrArray *measured, unsigned scale,
-                          size_t *counts)
-{
-    double bytes = 0;
-    for (unsigned i = 0; i < subject->signature->count; i++) {
-        double steps[MAX_DIMENSIONS + 1];
-        for (unsigned s = 0; s < measured->len; s++)
-            steps[s] = (double)((const size_t *)measured->pdata[s])[i];
-        double count = 0;
-        double binomial = 1;
-        for (unsigned order = 0; order < measured->len; order++) {
-            count += fmax(steps[0], 0) * binomial;
-            binomial *= (double)(scale - 1 - order) / (order + 1);
-            for (unsigned s = 0; s + order + 1 < measured->len; s++)
-                steps[s] = steps[s + 1] - steps[s];
-        }
-        counts[i] = (size_t)ceil(count * (subject_has_steering_data(subject) ? 2 : 1));
-        bytes += (double)counts[i] * (double)subject->signature->parameters[i].element.size;
-    }
-    return bytes;
-}
-
-static bool offer_scaled(Inference *inference, GPtrArray *specs, Recipe recipe, const char *name)
-{
-    const Subject *subject = subject_of(inference);
-    unsigned dimensions = subject->facts->dimensions;
-    g_autoptr(GPtrArray) measured = g_ptr_array_new_with_free_func(g_free);
-    for (recipe.scale = 1; recipe.scale <= dimensions + 1; recipe.scale++) {
-        if (!measure(inference, &recipe, name))
-            return false;
-        g_ptr_array_add(measured, g_memdup2(inference->counts,
-                                            (subject->signature->count + 1) * sizeof(size_t)));
-    }
-    recipe.scale = MAX_DIMENSIONS + 1;
-    while ((double)shape_items(&recipe.shape) * pow(2 * recipe.scale, dimensions) <= SPEED_ITEMS &&
-           extrapolate(subject, measured, 2 * recipe.scale, inference->counts) <= SPEED_BYTES)
-        recipe.scale *= 2;
-    extrapolate(subject, measured, recipe.scale, inference->counts);
-    recipe.shape.driver_picks_local = !subject->facts->uses_groups;
-    g_ptr_array_add(specs, recipe_spec(subject, &recipe, name, inference->counts));
-    return true;
-}
-
-void infer_speed(Inference *inference, GPtrArray *specs)
-{
-    const Subject *subject = subject_of(inference);
-    g_autofree char *name = g_strconcat(SPEED_SECTION ".", subject->signature->kernel, NULL);
-    if (inference->only && strcmp(name, inference->only) != 0)
-        return;
-    start_stage(inference);
-    if (inference->prober.is_exact && subject->facts->dimensions > 0) {
-        // In two dimensions, a row's length must grow with the grid.
-        Recipe recipe = base_at(inference, inference->bases->len - 1, SPEED_LENGTH);
-        if (subject->facts->dimensions > 1)
-            recipe.scalars = SCALARS_SQUARE;
-        if (offer_scaled(inference, specs, recipe, name) ||
-            offer_scaled(inference, specs, g_array_index(inference->bases, Recipe, 0), name))
-            return;
-    }
-    lab_note(inference->prober.lab,
-             "no large launch of '%s' could be inferred; write a [speed] "
-             "section for figures that mean something",
-             subject->signature->kernel);
-    const Recipe *recipe = &g_array_index(inference->bases, Recipe, 0);
-    if (measure(inference, recipe, name))
-        g_ptr_array_add(specs, recipe_spec(subject, recipe, name, inference->counts));
+    prober->deadline_ms = deadline_ms;
+    prober->step_limit =
+        CLAMP(4 * inference->least_steps,
+              prober->lab->device && prober_follows_second(prober) ? USUAL_STEP_LIMIT
+                                                                   : SIMULATED_STEP_LIMIT,
+              FIRST_STEP_LIMIT);
 }

@@ -233,6 +233,25 @@ static bool bind_repeat(const Term *call, const ArgumentSlot *slot, GError **err
     return take_data(slot, g_bytes_new_take(bytes, size), error);
 }
 
+static bool bind_pick(const Term *call, const ArgumentSlot *slot, GError **error)
+{
+    ElementType type = slot->argument->parameter.element;
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    bool done = takes(call, 2, G_MAXUINT, "pick(count, value, ...)", error) &&
+                bind_count(call, slot, error);
+    for (unsigned i = 1; done && i < call->kids->len; i++)
+        done = type.is_struct
+                   ? append_element(bytes, term_kid(call, i), slot, error)
+                   : append_vector(bytes, element_vector(type.number, 1),
+                                   (Term *const *)&call->kids->pdata[i], 1, slot->scope, error);
+    if (done && type.is_struct && bytes->len != (call->kids->len - 1) * type.size)
+        return BAD_INPUT(error, "each value must be one '%s', of %zu bytes",
+                         slot->argument->parameter.type_name, type.size);
+    slot->argument->fill.kind = FILL_PICK;
+    *slot->data = g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
+    return done;
+}
+
 typedef bool Binder(const Term *call, const ArgumentSlot *slot, GError **error);
 
 static Binder *find_generator(const Term *term)
@@ -240,10 +259,10 @@ static Binder *find_generator(const Term *term)
     static const struct {
         const char *name;
         Binder *bind;
-    } generators[] = {{"random", bind_random},      {"zeros", bind_zeros},
-                      {"iota", bind_iota},          {"file", bind_file},
-                      {"values", bind_literal},     {"bytes", bind_literal},
-                      {"repeat_bytes", bind_repeat}};
+    } generators[] = {{"random", bind_random},       {"zeros", bind_zeros},
+                      {"iota", bind_iota},           {"file", bind_file},
+                      {"values", bind_literal},      {"bytes", bind_literal},
+                      {"repeat_bytes", bind_repeat}, {"pick", bind_pick}};
     for (size_t i = 0; i < G_N_ELEMENTS(generators); i++)
         if (term_is(term, TERM_CALL, generators[i].name))
             return generators[i].bind;
@@ -254,8 +273,10 @@ static bool bind_contents(const Term *term, const ArgumentSlot *slot, GError **e
 {
     Binder *bind = find_generator(term);
     return bind ? bind(term, slot, error)
-                : BAD_INPUT(error, "expected contents: random(count), zeros(count), iota(count), "
-                                   "values(...), bytes(...), file(path) or same(parameter)");
+                : BAD_INPUT(
+                      error,
+                      "expected contents: random(count), zeros(count), iota(count), "
+                      "values(...), pick(count, ...), bytes(...), file(path) or same(parameter)");
 }
 
 static bool bind_value(const Term *term, const ArgumentSlot *slot, GError **error)
@@ -271,7 +292,7 @@ static bool bind_value(const Term *term, const ArgumentSlot *slot, GError **erro
     if (argument->fill.kind == FILL_DATA)
         return true;
     guint8 *bytes = g_malloc(argument->size);
-    fill_memory(&argument->fill, parameter->element.number, bytes, argument->size);
+    fill_argument(argument, *slot->data, 0, argument->size, bytes);
     g_bytes_unref(*slot->data);
     return take_data(slot, g_bytes_new_take(bytes, argument->size), error);
 }

@@ -44,6 +44,22 @@ const char *spec_kernel(const LaunchSpec *spec, const char *const *kernels, GErr
     return NULL;
 }
 
+const Setting *spec_find_parameter(const LaunchSpec *spec, const Signature *signature,
+                                   unsigned index)
+{
+    g_autofree char *position = g_strdup_printf(POSITION_PREFIX "%u", index);
+    const Setting *setting = spec_find(spec, position);
+    return setting ? setting : spec_find(spec, signature->parameters[index].name);
+}
+
+bool spec_is_partial(const LaunchSpec *spec, const Signature *signature)
+{
+    for (unsigned i = 0; i < signature->count; i++)
+        if (!spec_find_parameter(spec, signature, i))
+            return true;
+    return !spec_find(spec, "global");
+}
+
 static bool bind_sizes(Binding *binding, unsigned key, const Term *term, GError **error)
 {
     size_t *sizes = binding->sizes[key];
@@ -81,8 +97,8 @@ static const char *key_name(const Binding *binding, unsigned key)
 {
     if (key < GRID_KEYS)
         return grid_keys[key];
-    g_autofree char *position = g_strdup_printf(POSITION_PREFIX "%u", key - GRID_KEYS);
-    const Setting *setting = spec_find(binding->spec, position);
+    const Setting *setting =
+        spec_find_parameter(binding->spec, binding->signature, key - GRID_KEYS);
     return setting ? setting->key : binding->signature->parameters[key - GRID_KEYS].name;
 }
 

@@ -14,6 +14,12 @@ typedef struct {
 // The kernel that the launch names, or the only one. Points into `kernels`.
 const char *spec_kernel(const LaunchSpec *spec, const char *const *kernels, GError **error);
 
+// Whether it leaves out `global` or a parameter, for inference to supply.
+bool spec_is_partial(const LaunchSpec *spec, const Signature *signature);
+// By its name or its position; NULL if it is left out.
+const Setting *spec_find_parameter(const LaunchSpec *spec, const Signature *signature,
+                                   unsigned index);
+
 Launch *launch_bind(const LaunchSpec *spec, const Signature *signature, BindOptions options,
                     GError **error);
 

@@ -4,10 +4,12 @@
 
 #include "runtime/launch/element.h"
 
-// Floats agree if they are within either bound. All zeros means bit for bit.
+// Floats agree if they are within any bound. All zeros means bit for bit.
 typedef struct {
     guint64 ulps;
     double relative; // of the larger value, or of 1 if both are smaller
+    double absolute; // if infinite, any two floats agree
+    bool nans_agree; // whatever their bits, as they do under any bound
 } Tolerance;
 
 typedef struct {
@@ -15,6 +17,10 @@ typedef struct {
     unsigned argument;
     size_t offset; // in bytes
     guint8 expected[8], found[8];
+    // Of all that differ.
+    bool is_gross; // some are not finite floats that differ in their last bits
+    Tolerance needed;
+    double largest_error;
 } Difference;
 
 bool numbers_agree(NumberType type, const void *first, const void *second, Tolerance tolerance);
@@ -22,5 +28,7 @@ bool numbers_agree(NumberType type, const void *first, const void *second, Toler
 // The unused lane of a 3-vector is not compared.
 Difference compare_memory(ElementType type, const guint8 *expected, const guint8 *found,
                           size_t size, Tolerance tolerance);
+// Adds the figures that are of all the numbers.
+void difference_widen(Difference *all, const Difference *part);
 
 #endif

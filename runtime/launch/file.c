@@ -76,6 +76,7 @@ LaunchSpec *spec_copy(const LaunchSpec *spec)
     copy->name = g_strdup(spec->name);
     copy->path = g_strdup(spec->path);
     copy->line = spec->line;
+    copy->provenance = spec->provenance;
     for (unsigned i = 0; i < spec->settings->len; i++) {
         const Setting *setting = setting_at(spec, i);
         add_setting(copy, setting->key, setting->value, setting->line);
@@ -305,8 +306,6 @@ static bool expand_section(const LaunchSpec *section, GPtrArray *specs, GError *
                              LAUNCH_COUNT_LIMIT) ||
                    spec_blame(section, setting_at(section, i)->key, error);
     }
-    if (choices->len == 0)
-        return BAD_INPUT(error, "is missing") || spec_blame(section, "global", error);
     for (size_t number = 0; number < total; number++)
         g_ptr_array_add(specs, combination(section, choices, number, total));
     return true;

@@ -24,6 +24,21 @@ typedef struct {
     GPtrArray *choices; // of char *: all of a knob's values; NULL for any other key
 } Setting;
 
+// What inference knows of a launch that it made.
+typedef struct {
+    bool is_inferred;      // in part at least
+    bool is_modelled;      // its sizes come from the model, which found the original clean
+    bool skips_oclgrind;   // unless the device shows a difference
+    bool skips_device;     // if Oclgrind runs it
+    bool is_extreme;       // it has large or tiny floats, which magnify any change in rounding
+    bool overflows;        // the original's signed arithmetic does
+    double largest_float;  // in the original's arithmetic
+    unsigned run;          // see changes_keep_run
+    guint64 steps;         // of the model
+    const char *suspicion; // a fault that the model sees in the second version; or NULL
+    unsigned suspect_line;
+} Provenance;
+
 // One launch before it meets its kernel.
 typedef struct {
     char *path; // NULL for an inferred launch
@@ -31,6 +46,7 @@ typedef struct {
     char *name; // the section, then "key=value" for each key with alternatives
     unsigned line;
     GArray *settings; // of Setting
+    Provenance provenance;
 } LaunchSpec;
 
 // Both return an array of LaunchSpec.

@@ -8,6 +8,9 @@
 // contents of a shorter one. Inference relies on that when it resizes buffers.
 void fill_memory(const Fill *fill, NumberType type, guint8 *bytes, size_t size);
 
+// `size` bytes of an argument's first contents, from a multiple of 8. They go on past its end.
+void fill_argument(const Argument *argument, GBytes *data, size_t from, size_t size, guint8 *bytes);
+
 // SplitMix64's output for one position of a stream.
 guint64 random_at(guint64 seed, guint64 position);
 

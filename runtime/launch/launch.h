@@ -47,6 +47,7 @@ typedef enum {
     FILL_BITS,  // every bit pattern
     FILL_RANGE, // from low to high
     FILL_IOTA,
+    FILL_PICK, // each number, or each struct, is one of those in Launch.data
     FILL_DATA, // Launch.data holds the bytes
     FILL_SAME, // the buffer of another argument
 } FillKind;
@@ -95,7 +96,7 @@ struct Launch {
     Grid grid;
     unsigned count;
     Argument *arguments;
-    GBytes **data; // for each argument; NULL unless FILL_DATA
+    GBytes **data; // for each argument; NULL unless FILL_DATA or FILL_PICK
     unsigned passed_count;
     unsigned *passed; // the argument for each of the kernel's parameters; the original's come first
     Launch *other;    // on the same buffers, for a second version that needs its own; or NULL

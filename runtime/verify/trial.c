@@ -1,9 +1,11 @@
 #include "runtime/verify/trial.h"
 
+#include <math.h>
 #include <string.h>
 
 // Oclgrind is about 10,000 times slower than a CPU. Launches past these sizes skip it.
 enum { SIMULATED_BYTES = 32 << 20, SIMULATED_ITEMS = 1 << 20, SIMULATED_DEVICE_MS = 1000 };
+enum { SIMULATED_STEPS = 4 << 20 };
 // Before the second version is blamed, the original must repeat its results this often.
 enum { CONFIRMING_RUNS = 4 };
 // Two devices may round one kernel's floats differently.
@@ -25,6 +27,8 @@ typedef struct {
     const TrialPlan *plan;
     const Launch *launch;
     Trial *trial;
+    Provenance provenance;
+    Tolerance tolerance;
     Side device, oclgrind;
 } Work;
 
@@ -137,8 +141,8 @@ static bool run_version(Work *work, Side *side, const Source *source, BuildSetti
     const Launch *launch = lab_launch_for(work->lab, source, work->launch);
     Program *program = runner_build(side->runner, source, launch->options, option, &error);
     double start = now_ms();
-    bool ran = program &&
-               runner_run(side->runner, program, launch, mode, work->lab->tolerance, reply, &error);
+    bool ran =
+        program && runner_run(side->runner, program, launch, mode, work->tolerance, reply, &error);
     if (side == &work->oclgrind && program && !heed_oclgrind(work, who, is_original))
         return false;
     if (ran)
@@ -246,11 +250,20 @@ static void run_side(Work *work, Side *side)
     side->finished = !side->miscomputed;
 }
 
+static bool only_rounds(const Side *side)
+{
+    return side->outcome == TRIAL_DIFFERENT && side->difference.count && !side->difference.is_gross;
+}
+
 static bool suits_oclgrind(Work *work)
 {
     const Launch *launch = work->launch;
     const Side *device = &work->device;
     if (!work->oclgrind.runner || (device->hung && device->outcome == TRIAL_UNUSABLE))
+        return false;
+    bool is_settled = device->outcome == TRIAL_AGREED || only_rounds(device);
+    if (device->runner && ((work->provenance.skips_oclgrind && is_settled) ||
+                           work->provenance.steps > SIMULATED_STEPS))
         return false;
     if (!device->runner || (launch_bytes(launch) <= SIMULATED_BYTES &&
                             sizes_product(launch->grid.global, MAX_DIMENSIONS) <= SIMULATED_ITEMS &&
@@ -269,6 +282,9 @@ static bool original_depends_on_device(const Work *work)
     const Difference *difference = &work->device.difference;
     if (!work->trial->is_inferred || !work->oclgrind.finished || difference->count == 0)
         return false;
+    // An optimiser may take it that signed arithmetic does not overflow.
+    if (work->provenance.overflows)
+        return true;
     NumberType type = work->launch->arguments[difference->argument].parameter.element.number;
     ReadRequest read = {difference->argument, difference->offset, number_size(type)};
     g_autoptr(GBytes) simulated = runner_read(work->oclgrind.runner, read, NULL);
@@ -291,9 +307,56 @@ static const Side *deciding_side(Work *work)
                  work->trial->section);
         conclude(device, TRIAL_UNUSABLE, "the original", "gives other results than on Oclgrind");
     }
+    if (only_rounds(device) && oclgrind->outcome == TRIAL_DIFFERENT && !only_rounds(oclgrind))
+        return oclgrind;
     if (device->outcome == TRIAL_SKIPPED || device->outcome == TRIAL_AGREED)
         return oclgrind->outcome == TRIAL_SKIPPED ? device : oclgrind;
     return device;
+}
+
+// Versions that are allowed to round differently stray in proportion to the floats on the way.
+static Tolerance tolerance_for(const Lab *lab, const TrialPlan *plan, const Provenance *provenance)
+{
+    Tolerance tolerance = lab->tolerance;
+    if (provenance->is_extreme && (plan->rounds || tolerance.ulps || tolerance.relative != 0))
+        tolerance.absolute = fmax(provenance->largest_float, 1) * 0x1p-16;
+    return tolerance;
+}
+
+static char *trial_reason(const Work *work, const Side *side)
+{
+    if (side->outcome == TRIAL_SKIPPED)
+        return g_strdup("no device here can run the launch");
+    const Side *other = side == &work->device ? &work->oclgrind : &work->device;
+    bool disagree =
+        side->outcome == TRIAL_DIFFERENT && other->finished && side->difference.is_gross;
+    return !side->reason
+               ? NULL
+               : g_strconcat(side->reason,
+                             !disagree ? NULL
+                             : side == &work->device
+                                 ? "; on Oclgrind the versions agree, so the driver may be at fault"
+                                 : "; on the device they agree, so its driver, or Oclgrind, may be "
+                                   "at fault",
+                             NULL);
+}
+
+static void run_sides(Work *work)
+{
+    const Lab *lab = work->lab;
+    work->device = (Side){.runner = lab->device, .outcome = TRIAL_SKIPPED};
+    work->oclgrind = (Side){.runner = lab->oclgrind, .outcome = TRIAL_SKIPPED};
+    if (work->provenance.skips_device && lab->device && lab->oclgrind) {
+        run_side(work, &work->oclgrind);
+        if (work->oclgrind.outcome == TRIAL_AGREED || only_rounds(&work->oclgrind))
+            return;
+        g_free(work->oclgrind.reason);
+        work->oclgrind = (Side){.runner = lab->oclgrind, .outcome = TRIAL_SKIPPED};
+    }
+    if (lab->device)
+        run_side(work, &work->device);
+    if (suits_oclgrind(work))
+        run_side(work, &work->oclgrind);
 }
 
 Trial *trial_run(Lab *lab, const TrialPlan *plan, const LaunchSpec *spec, const Launch *launch)
@@ -302,26 +365,26 @@ Trial *trial_run(Lab *lab, const TrialPlan *plan, const LaunchSpec *spec, const 
     trial->name = g_strdup(spec->name);
     trial->section = g_strdup(spec->section);
     trial->text = spec_format(spec);
-    trial->is_inferred = !spec->path;
-    Work work = {lab,
-                 plan,
-                 launch,
-                 trial,
-                 {.runner = lab->device, .outcome = TRIAL_SKIPPED},
-                 {.runner = lab->oclgrind, .outcome = TRIAL_SKIPPED}};
-    if (lab->device)
-        run_side(&work, &work.device);
-    if (suits_oclgrind(&work))
-        run_side(&work, &work.oclgrind);
+    trial->is_inferred = !spec->path || spec->provenance.is_inferred;
+    Work work = {.lab = lab,
+                 .plan = plan,
+                 .launch = launch,
+                 .trial = trial,
+                 .provenance = spec->provenance,
+                 .tolerance = tolerance_for(lab, plan, &spec->provenance)};
+    run_sides(&work);
 
     const Side *side = deciding_side(&work);
     trial->outcome = side->outcome;
-    trial->reason = side->outcome == TRIAL_SKIPPED ? g_strdup("no device here can run the launch")
-                                                   : g_strdup(side->reason);
+    trial->reason = trial_reason(&work, side);
     trial->wrote = work.device.wrote || work.oclgrind.wrote;
     trial->simulated = work.oclgrind.finished;
     if (side->outcome == TRIAL_DIFFERENT && side->difference.count)
         trial->mismatch = describe_difference(launch, &side->difference);
+    if (only_rounds(side)) {
+        trial->spread = side->difference;
+        difference_widen(&trial->spread, &work.oclgrind.difference);
+    }
     g_free(work.device.reason);
     g_free(work.oclgrind.reason);
     return trial;

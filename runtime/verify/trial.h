@@ -34,6 +34,7 @@ typedef struct {
     double download_ms; // of the results of one run
     bool simulated;     // Oclgrind checked every version to its end
     Mismatch mismatch;  // count is 0 unless the results differ
+    Difference spread; // of the results on both devices, if only their last bits differ; else zeros
     Counts original_counts, counts[BUILD_COUNT];
 } Trial;
 
@@ -41,6 +42,7 @@ typedef struct {
     const Source *second;
     unsigned settings; // a bit for each BuildSetting
     bool counts;       // take Oclgrind's counts, under every setting
+    bool rounds;       // the versions are known to round differently
 } TrialPlan;
 
 #define VERIFIED_SETTINGS (1U << BUILD_DEFAULT | 1U << BUILD_FAST)

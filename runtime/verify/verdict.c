@@ -8,6 +8,8 @@ static void kernel_free(gpointer data)
 {
     KernelReport *kernel = data;
     g_ptr_array_unref(kernel->trials);
+    coverage_free(kernel->coverage);
+    g_free(kernel->suspicion);
     g_free(kernel->reason);
     g_free(kernel->name);
     g_free(kernel);
@@ -36,6 +38,7 @@ KernelReport *verification_kernel(Verification *verification, const char *name)
     }
     KernelReport *kernel = g_new0(KernelReport, 1);
     kernel->name = g_strdup(name);
+    kernel->coverage = coverage_new();
     kernel->trials = g_ptr_array_new_with_free_func((GDestroyNotify)trial_free);
     g_ptr_array_add(verification->kernels, kernel);
     return kernel;
@@ -146,10 +149,26 @@ const Trial *verification_try(Verification *verification, const LaunchSpec *spec
                               const Launch *launch)
 {
     KernelReport *kernel = verification_kernel(verification, launch->kernel);
-    Trial *trial = trial_run(verification->lab, &verification->plan, spec, launch);
+    TrialPlan plan = verification->plan;
+    plan.rounds = kernel->rounded;
+    Trial *trial = trial_run(verification->lab, &plan, spec, launch);
     g_ptr_array_add(kernel->trials, trial);
-    if (trial->outcome == TRIAL_DIFFERENT)
+    // The other launches may show a real difference, or a larger error.
+    if (trial->spread.count) {
+        kernel->rounded = kernel->rounded ? kernel->rounded : trial;
+        difference_widen(&kernel->spread, &trial->spread);
+    } else if (trial->outcome == TRIAL_DIFFERENT) {
         conclude_from(kernel, VERDICT_DIFFERENT, trial);
+    }
+    const Provenance *provenance = &spec->provenance;
+    if (provenance->suspicion && trial->outcome == TRIAL_AGREED && !trial->simulated &&
+        !kernel->suspected) {
+        kernel->suspected = trial;
+        kernel->suspicion =
+            provenance->suspect_line
+                ? g_strdup_printf("%s, at line %u", provenance->suspicion, provenance->suspect_line)
+                : g_strdup(provenance->suspicion);
+    }
     if (trial->outcome == TRIAL_AGREED && verification->traced) {
         trace_sites(verification, launch, trial, BUILD_FAST);
         if (verification->traces_fallbacks)
@@ -178,6 +197,26 @@ bool verification_run(Verification *verification, const GPtrArray *specs, GError
     return true;
 }
 
+static void conclude_from_small_signs(KernelReport *kernel)
+{
+    const Difference *spread = &kernel->spread;
+    if (kernel->rounded && kernel->verdict < VERDICT_DIFFERENT) {
+        kernel->evidence = kernel->rounded;
+        kernel_conclude(kernel, VERDICT_DIFFERENT,
+                        "%s; floats differ only in their last bits, by at most %.3g, which --ulp "
+                        "%" G_GUINT64_FORMAT " or --tolerance %.2g would accept",
+                        kernel->rounded->reason, spread->largest_error, MAX(spread->needed.ulps, 1),
+                        MAX(spread->needed.relative * 1.1, 1e-300));
+    }
+    if (kernel->suspected && kernel->verdict < VERDICT_INCONCLUSIVE) {
+        kernel->evidence = kernel->suspected;
+        kernel_conclude(kernel, VERDICT_INCONCLUSIVE,
+                        "the results agree, but the second version seems to have %s, and Oclgrind "
+                        "could not be asked",
+                        kernel->suspicion);
+    }
+}
+
 // The user's launches must all work. Of inferred ones, some may be wrong for the kernel: a group
 // size can leave local memory unset, for one. So a few may be unstable, unless atomics or a race
 // that Oclgrind did not rule out could be the cause.
@@ -201,6 +240,9 @@ static void conclude_kernel(KernelReport *kernel)
         }
         simulated = simulated || trial->simulated;
     }
+    conclude_from_small_signs(kernel);
+    if (kernel->needs_no_run)
+        return;
     if (unstable && (kernel->uses_atomics || !simulated || unstable_count >= kernel->agreed))
         conclude_from(kernel, VERDICT_INCONCLUSIVE, unstable);
     if (kernel->trials->len == 0)

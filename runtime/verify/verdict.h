@@ -2,6 +2,7 @@
 #ifndef RUNTIME_VERIFY_VERDICT_H
 #define RUNTIME_VERIFY_VERDICT_H
 
+#include "runtime/model/changes.h"
 #include "runtime/verify/trial.h"
 
 // A file's verdict is the last of its kernels' verdicts in this order.
@@ -20,6 +21,14 @@ typedef struct {
     char *reason;          // unless it is equivalent or repaired
     const Trial *evidence; // may be NULL
     unsigned agreed;
+    // The first trial whose results differ only in their last bits, and how far those of all do.
+    const Trial *rounded;
+    Difference spread;
+    const Trial *suspected; // the first that only the model holds against the second version
+    char *suspicion;
+    Coverage *coverage;
+    bool is_unchanged; // both versions are the same code
+    bool needs_no_run; // so it is equivalent even if no launch of it works
 } KernelReport;
 
 typedef struct {

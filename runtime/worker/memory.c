@@ -56,17 +56,6 @@ static bool create_memory(const Worker *worker, unsigned index, GError **error)
     return succeeded(status, action, error);
 }
 
-static void fill_first(const Worker *worker, unsigned index)
-{
-    const Argument *argument = &worker->launch->arguments[index];
-    GBytes *data = worker->launch->data[index];
-    guint8 *first = worker->bindings[index].first;
-    if (argument->fill.kind == FILL_DATA)
-        memcpy(first, g_bytes_get_data(data, NULL), g_bytes_get_size(data));
-    else
-        fill_memory(&argument->fill, argument->parameter.element.number, first, argument->size);
-}
-
 static bool create_sampler(const Worker *worker, unsigned index, GError **error)
 {
     SamplerMode mode = worker->launch->arguments[index].sampler;
@@ -145,7 +134,8 @@ bool serve_load(Worker *worker, const Message *request, Message *reply, GError *
             continue;
         if (!create_memory(worker, i, error))
             return false;
-        fill_first(worker, i);
+        fill_argument(&launch->arguments[i], launch->data[i], 0, launch->arguments[i].size,
+                      worker->bindings[i].first);
     }
     for (unsigned i = 0; i < launch->count; i++)
         create_window(worker, i);
@@ -175,8 +165,9 @@ static void compare_chunk(const Worker *worker, unsigned index, size_t offset, c
         *first = found;
         first->argument = index;
         first->offset += offset;
-    } else if (first->argument == index) {
-        first->count += found.count;
+    } else {
+        first->count += first->argument == index ? found.count : 0;
+        difference_widen(first, &found);
     }
 }
 

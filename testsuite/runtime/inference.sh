@@ -24,7 +24,15 @@ expect 1 bash -c "$reproduce"
 variant hash.cl 'AFTER out[id] += (size_t)in % 4' >other.cl
 expect 1 clrewrite verify hash.cl other.cl --device cpu --no-oclgrind
 has stdout '[hash.misaligned'
+lacks stdout 'buffers are larger than it needs'
+
+# Without libclang there is no model, and only Oclgrind can measure buffers.
+copy_without_libclang
+expect 1 "$BARE" verify hash.cl other.cl --device cpu --no-oclgrind
 has stdout 'buffers are larger than it needs'
+variant hash.cl 'AFTER out[id] += 0 * p[n]' >other.cl
+expect 1 "$BARE" verify hash.cl other.cl --device oclgrind
+has stdout 'Invalid read'
 
 # Padding allows a read up to the next 16 bytes, and no further.
 variant hash.cl 'BEFORE if (n) h = 0 * in[(id * n + n - 1) | 15]' >other.cl
@@ -81,6 +89,5 @@ grep -A6 -F '[hash.length-128]' hash.launch >section
 has section 'in = random(640)'
 has section 'out = random(5)'
 has hash.launch '[speed]'
-copy_without_libclang
 expect 0 "$BARE" verify hash.cl hash.cl --device oclgrind
 lacks stdout inferred

@@ -254,7 +254,7 @@ END_TEST
 
 static bool floats_agree(float a, float b, guint64 ulps, double relative)
 {
-    return numbers_agree(NUMBER_FLOAT, &a, &b, (Tolerance){ulps, relative});
+    return numbers_agree(NUMBER_FLOAT, &a, &b, (Tolerance){.ulps = ulps, .relative = relative});
 }
 
 START_TEST(comparison_is_exact_unless_told_otherwise)
@@ -264,7 +264,8 @@ START_TEST(comparison_is_exact_unless_told_otherwise)
     ck_assert(!floats_agree(1, two_up, 1, 0) && floats_agree(1, two_up, 2, 0));
     ck_assert(floats_agree(1000, 1000.5F, 0, 1e-3) && !floats_agree(1000, 1002, 0, 1e-3));
     ck_assert(!floats_agree(NAN, 1, 1000, 1000) && !floats_agree(INFINITY, G_MAXFLOAT, 1, 1));
-    ck_assert(!numbers_agree(NUMBER_INT, &(int){1}, &(int){2}, (Tolerance){9, 9}));
+    ck_assert(
+        !numbers_agree(NUMBER_INT, &(int){1}, &(int){2}, (Tolerance){.ulps = 9, .relative = 9}));
 
     float expected[] = {1, 2, 3, 4, 5, 6, 7, 8};
     float found[] = {1, 2, 3, 0, 5, 0, 0, 0};

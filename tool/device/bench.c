@@ -1,3 +1,4 @@
+#include "runtime/timing/bandwidth.h"
 #include "runtime/timing/race.h"
 #include "tool/commands.h"
 #include "tool/device/launches.h"
@@ -10,6 +11,9 @@ enum { ORIGINAL, SECOND, CONTROL, VERSIONS };
 
 typedef struct {
     char *kernel, *launch;
+    const LaunchSpec *spec;
+    bool is_brief;
+    double limit; // of the device, in GB/s; 0 if it is not known
     guint64 bytes;
     LoadTimes load;
     double download_ms;
@@ -46,7 +50,8 @@ static bool time_launch(Verification *verification, const LaunchSpec *spec, GArr
     const Trial *trial = admitted ? verification_try(verification, spec, launch) : NULL;
     if (!trial || (trial->outcome != TRIAL_AGREED && trial->outcome != TRIAL_UNSTABLE))
         return true;
-    Timing timing = {.bytes = launch_bytes(launch),
+    Timing timing = {.spec = spec,
+                     .bytes = launch_bytes(launch),
                      .load = runner_load_times(lab_runner(lab)),
                      .download_ms = trial->download_ms};
     const Source *versions[] = {lab->original, verification->plan.second, lab->original};
@@ -61,6 +66,7 @@ static bool time_launch(Verification *verification, const LaunchSpec *spec, GArr
                         failed == SECOND ? "second version" : "original", cause->message);
         return true;
     }
+    timing.is_brief = note_if_brief(lab, spec, timing.standings[ORIGINAL].ms.median);
     timing.kernel = g_strdup(launch->kernel);
     timing.launch = g_strdup(launch->name);
     g_array_append_val(timings, timing);
@@ -69,6 +75,7 @@ static bool time_launch(Verification *verification, const LaunchSpec *spec, GArr
 
 static void print_timing(const Timing *timing, const char *second_name)
 {
+    print_inferred_launch(timing->spec);
     print_line(
         "%s [%s]: %.1f MB of buffers; fill %.1f ms, upload %.1f ms, download %.1f ms; %u rounds",
         timing->kernel, timing->launch, (double)timing->bytes / 1e6, timing->load.fill_ms,
@@ -82,6 +89,12 @@ static void print_timing(const Timing *timing, const char *second_name)
                    standing->build_ms, standing->ms.median, interval,
                    gigabytes_per_second(timing, standing));
     }
+    if (timing->limit > 0)
+        print_line(
+            "  bandwidth: %.0f%% and %.0f%% of the device's limit, %.1f GB/s for a plain copy",
+            100 * gigabytes_per_second(timing, &timing->standings[ORIGINAL]) / timing->limit,
+            100 * gigabytes_per_second(timing, &timing->standings[SECOND]) / timing->limit,
+            timing->limit);
     Estimate control = timing->standings[CONTROL].speedup;
     Estimate speedup = timing->standings[SECOND].speedup;
     print_line("  control: %.2fx (%.2f to %.2f), the original against itself", control.median,
@@ -107,16 +120,23 @@ static json_t *standing_json(const Timing *timing, const Standing *standing)
 
 static json_t *timing_json(const Timing *timing)
 {
-    return json_pack("{so so sI sf sf sf si so so so so sb}", "kernel", json_text(timing->kernel),
-                     "launch", json_text(timing->launch), "bytes", (json_int_t)timing->bytes,
-                     "fill_ms", timing->load.fill_ms, "upload_ms", timing->load.upload_ms,
-                     "download_ms", timing->download_ms, "rounds",
-                     (int)timing->standings[ORIGINAL].rounds, "original",
-                     standing_json(timing, &timing->standings[ORIGINAL]), "second",
-                     standing_json(timing, &timing->standings[SECOND]), "speedup",
-                     estimate_json(timing->standings[SECOND].speedup), "control",
-                     estimate_json(timing->standings[CONTROL].speedup), "measurable",
-                     is_measurable_gain(timing));
+    g_autofree char *text = spec_format(timing->spec);
+    json_t *object = json_pack(
+        "{so so sI sf sf sf si so so so so sb}", "kernel", json_text(timing->kernel), "launch",
+        json_text(timing->launch), "bytes", (json_int_t)timing->bytes, "fill_ms",
+        timing->load.fill_ms, "upload_ms", timing->load.upload_ms, "download_ms",
+        timing->download_ms, "rounds", (int)timing->standings[ORIGINAL].rounds, "original",
+        standing_json(timing, &timing->standings[ORIGINAL]), "second",
+        standing_json(timing, &timing->standings[SECOND]), "speedup",
+        estimate_json(timing->standings[SECOND].speedup), "control",
+        estimate_json(timing->standings[CONTROL].speedup), "measurable",
+        is_measurable_gain(timing));
+    json_object_update_new(object,
+                           json_pack("{so sb sb so}", "launch_file", json_text(text), "inferred",
+                                     timing->spec->provenance.is_inferred, "reliable",
+                                     !timing->is_brief, "limit_gb_per_s",
+                                     timing->limit > 0 ? json_real(timing->limit) : json_null()));
+    return object;
 }
 
 // A difference that cannot be measured counts as none, so noise neither passes nor fails the gate.
@@ -174,12 +194,15 @@ int command_bench(const Options *options)
 
     g_auto(Verification) verification = {0};
     verification_init(&verification, &bench.lab,
-                      (TrialPlan){pair.second, 1U << BUILD_DEFAULT, false});
+                      (TrialPlan){.second = pair.second, .settings = 1U << BUILD_DEFAULT});
     g_autoptr(GArray) timings = g_array_new(FALSE, FALSE, sizeof(Timing));
     g_array_set_clear_func(timings, timing_clear);
     for (unsigned i = 0; i < specs->len; i++)
         if (!time_launch(&verification, specs->pdata[i], timings, &error))
             return report_error(error);
+    double limit = timings->len ? measure_bandwidth(&bench.lab) : 0;
+    for (unsigned i = 0; i < timings->len; i++)
+        g_array_index(timings, Timing, i).limit = limit;
     Verdict verdict = pair_verdict(&pair, &verification);
     report(&bench, &pair, &verification, verdict, timings);
     return falls_short(timings, options->min_speedup) ? STATUS_FAULT : verdict_status(verdict);

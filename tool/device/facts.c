@@ -2,17 +2,23 @@
 
 #include <string.h>
 
-const GPtrArray *describe_source(Workbench *bench, const Source *source, bool fast)
+static char *parse_key(const Source *source, char *const *words, bool fast)
+{
+    g_autofree char *options = g_strjoinv("\n", (char **)words);
+    return g_strdup_printf("%s %d %s\n%s", source->digest, fast, source->path, options);
+}
+
+static const GPtrArray *describe_with(Workbench *bench, const Source *source, char *const *options,
+                                      bool fast)
 {
     if (!bench->descriptions)
         bench->descriptions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
                                                     (GDestroyNotify)g_ptr_array_unref);
-    g_autofree char *key = g_strdup_printf("%s %d", source->digest, fast);
+    g_auto(GStrv) words = NULL;
+    RewriteRequest request = plain_request(source, options, &words);
+    g_autofree char *key = parse_key(source, words, fast);
     GPtrArray *kernels = g_hash_table_lookup(bench->descriptions, key);
     if (!kernels) {
-        g_auto(GStrv) words = workbench_parse_options(bench);
-        RewriteRequest request = source_request(bench->options, source);
-        request.compiler_options = (const char *const *)words;
         kernels = rewriter_describe(&request, fast);
         kernels = kernels ? kernels : g_ptr_array_new();
         g_hash_table_insert(bench->descriptions, g_steal_pointer(&key), kernels);
@@ -20,16 +26,79 @@ const GPtrArray *describe_source(Workbench *bench, const Source *source, bool fa
     return kernels;
 }
 
-const KernelDescription *describe_kernel(Workbench *bench, const Source *source, bool fast,
-                                         const char *kernel)
+const GPtrArray *describe_source(Workbench *bench, const Source *source, bool fast)
 {
-    const GPtrArray *kernels = describe_source(bench, source, fast);
+    g_auto(GStrv) options = bench->specs ? spec_options(bench->specs->pdata[0], NULL) : NULL;
+    return describe_with(bench, source, options, fast);
+}
+
+static const KernelDescription *find_description(const GPtrArray *kernels, const char *kernel)
+{
     for (unsigned i = 0; i < kernels->len; i++) {
         const KernelDescription *description = kernels->pdata[i];
         if (strcmp(description->name, kernel) == 0)
             return description;
     }
     return NULL;
+}
+
+const KernelDescription *describe_kernel(Workbench *bench, const Source *source, bool fast,
+                                         const char *kernel)
+{
+    return find_description(describe_source(bench, source, fast), kernel);
+}
+
+const FileModel *model_source(Workbench *bench, const Source *source, char *const *options,
+                              bool fast)
+{
+    if (!bench->models)
+        bench->models =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)file_model_free);
+    g_auto(GStrv) words = NULL;
+    RewriteRequest request = plain_request(source, options, &words);
+    g_autofree char *key = parse_key(source, words, fast);
+    gpointer model = NULL;
+    if (!g_hash_table_lookup_extended(bench->models, key, NULL, &model)) {
+        lab_progress(&bench->lab, "reading %s", source->path);
+        model = file_model_new(rewriter_model(&request, fast));
+        g_hash_table_insert(bench->models, g_steal_pointer(&key), model);
+    }
+    return model;
+}
+
+static bool has_generated_branches(const FileModel *file)
+{
+    for (unsigned i = 0; file && i < file->branch_count; i++)
+        if (file->branches[i].is_generated)
+            return true;
+    return false;
+}
+
+Changes *find_changes(Workbench *bench, const Source *second, const char *kernel,
+                      const LaunchSpec *section)
+{
+    const Source *original = bench->lab.original;
+    bool has_own_launch =
+        section && second && second == bench->lab.second && spec_has_other_keys(section);
+    g_auto(GStrv) options = section ? spec_options(section, NULL) : NULL;
+    g_auto(GStrv) own_options =
+        has_own_launch ? spec_other_options(section, NULL) : g_strdupv(options);
+    const Setting *own_kernel = has_own_launch ? spec_find(section, OTHER_PREFIX "kernel") : NULL;
+    const FileModel *files[VERSION_COUNT] = {model_source(bench, original, options, false)};
+    if (second && files[VERSION_ORIGINAL]) {
+        files[VERSION_SECOND] = model_source(bench, second, own_options, false);
+        if (strstr(second->text, FAST_MACRO) || has_generated_branches(files[VERSION_SECOND]))
+            files[VERSION_FAST] = model_source(bench, second, own_options, true);
+    }
+    Changes *changes =
+        changes_new(files, kernel, own_kernel ? own_kernel->value : kernel, has_own_launch);
+    // With no parse to go by, the text must do.
+    if (second && !files[VERSION_ORIGINAL] && !has_own_launch)
+        changes->is_identical =
+            g_str_equal(original->text, second->text) &&
+            (g_str_equal(original->path, second->path) || !source_includes_files(second)) &&
+            !strstr(second->text, FAST_MACRO);
+    return changes;
 }
 
 static void add_constants(KernelFacts *facts, const KernelDescription *description)
@@ -40,11 +109,23 @@ static void add_constants(KernelFacts *facts, const KernelDescription *descripti
     }
 }
 
-KernelFacts *gather_facts(Workbench *bench, const Source *second, const Signature *signature)
+static void add_second(KernelFacts *facts, const KernelDescription *second)
+{
+    if (second->parameters->len == facts->count)
+        add_constants(facts, second);
+    facts->dimensions = MAX(facts->dimensions, second->dimensions);
+    facts->uses_groups = facts->uses_groups || second->uses_groups;
+    if (facts->group_sizes->len == 0)
+        g_array_append_vals(facts->group_sizes, second->group_sizes->data,
+                            second->group_sizes->len);
+}
+
+KernelFacts *gather_facts(Workbench *bench, const Source *second, const Signature *signature,
+                          char *const *options)
 {
     const Source *original = bench->lab.original;
     const KernelDescription *description =
-        describe_kernel(bench, original, false, signature->kernel);
+        find_description(describe_with(bench, original, options, false), signature->kernel);
     if (!description || description->parameters->len != signature->count)
         return facts_guess(original->text, signature->count);
     KernelFacts *facts = facts_new(signature->count);
@@ -57,14 +138,17 @@ KernelFacts *gather_facts(Workbench *bench, const Source *second, const Signatur
         const ParameterUse *use = &g_array_index(description->parameters, ParameterUse, i);
         ParameterFacts *parameter = &facts->parameters[i];
         parameter->steers = use->steers;
+        parameter->indexes = use->indexes;
+        parameter->counts = use->counts;
         parameter->bounded_id = use->bounded_id;
         parameter->channels = use->channels;
         parameter->fields = g_strdupv(use->fields);
     }
     const KernelDescription *other =
-        second ? describe_kernel(bench, second, true, signature->kernel) : NULL;
+        second ? find_description(describe_with(bench, second, options, true), signature->kernel)
+               : NULL;
     if (other)
-        add_constants(facts, other);
+        add_second(facts, other);
     add_constants(facts, description);
     return facts;
 }

@@ -3,6 +3,7 @@
 #define TOOL_DEVICE_FACTS_H
 
 #include "runtime/infer/facts.h"
+#include "runtime/model/changes.h"
 #include "tool/device/workbench.h"
 
 // Of KernelDescription; empty if libclang is absent or rejects it. The workbench owns the result.
@@ -11,7 +12,17 @@ const GPtrArray *describe_source(Workbench *bench, const Source *source, bool fa
 const KernelDescription *describe_kernel(Workbench *bench, const Source *source, bool fast,
                                          const char *kernel);
 
-// Guesses from the text if libclang is absent. `second`, which may be NULL, adds its constants.
-KernelFacts *gather_facts(Workbench *bench, const Source *second, const Signature *signature);
+// With a launch's options. NULL if libclang is absent or rejects it. The workbench owns the result.
+const FileModel *model_source(Workbench *bench, const Source *source, char *const *options,
+                              bool fast);
+
+// `second` may be NULL. The kernels and options are the section's, which may be NULL too.
+Changes *find_changes(Workbench *bench, const Source *second, const char *kernel,
+                      const LaunchSpec *section);
+
+// Guesses from the text if libclang is absent. `second`, which may be NULL, adds its constants and
+// what it needs of the grid.
+KernelFacts *gather_facts(Workbench *bench, const Source *second, const Signature *signature,
+                          char *const *options);
 
 #endif

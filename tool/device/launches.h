@@ -20,13 +20,22 @@ typedef struct {
     Inference *inference;
 } Inferred;
 
-// The constants of `second`, which may be NULL, are swept too.
-bool inferred_start(Inferred *inferred, Workbench *bench, const Source *second, const char *kernel,
-                    GError **error);
+// Fills in what the request lacks: the lab, the signatures, the facts and the launch to be given.
+bool inferred_start(Inferred *inferred, Workbench *bench, const char *kernel,
+                    InferenceRequest request, GError **error);
 void inferred_clear(Inferred *inferred);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Inferred, inferred_clear)
 
-// The launch file's for the purpose, or else what `stage` infers for each kernel. Never empty.
+// An equal part of what is left of the budget, for the first of so many tasks.
+double share_of_budget(const Workbench *bench, unsigned tasks);
+
+// The launch file's for the purpose, or else what `stage` infers for each kernel. It also completes
+// the sections that leave keys out. Never empty.
 GPtrArray *launches_for(Workbench *bench, Purpose purpose, InferStage *stage, GError **error);
+
+// Prints nothing for one that the user wrote in full.
+void print_inferred_launch(const LaunchSpec *spec);
+// Whether the original's time is too short to go by; if so, notes that.
+bool note_if_brief(Lab *lab, const LaunchSpec *spec, double ms);
 
 #endif

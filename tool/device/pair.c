@@ -69,6 +69,10 @@ Status pair_read(Pair *pair, const Workbench *bench, const char *other)
 
 void pair_install(const Pair *pair, Workbench *bench)
 {
+    // What clrewrite generated must keep even the bits of a NaN.
+    bool is_generated = pair->rewrite || (pair->second && strstr(pair->second->text, FAST_MACRO) &&
+                                          !strstr(bench->file->text, FAST_MACRO));
+    bench->lab.tolerance.nans_agree = !is_generated;
     bench->lab.second = pair->rewrite ? NULL : pair->second;
     if (pair->reference)
         bench->lab.original = pair->reference;

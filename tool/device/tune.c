@@ -222,6 +222,8 @@ static void print_result(const Tuning *tuning, unsigned winner, const Verificati
         print_line("speed-up: %.2fx (%.2f to %.2f); control: %.2fx (%.2f to %.2f)",
                    tuning->speedup.median, tuning->speedup.low, tuning->speedup.high,
                    tuning->control.median, tuning->control.low, tuning->control.high);
+    for (unsigned i = 0; i < tuning->specs->len; i++)
+        print_inferred_launch(tuning->specs->pdata[i]);
     print_kernel_verdicts(bench, verification);
     print_notes(&bench->lab);
     g_autofree char *options = winning_options(tuning, winner);
@@ -265,10 +267,12 @@ static Status tune(Tuning *tuning)
     if (!run_heats(tuning, &error) || (add_best_of_each(tuning) && !run_heats(tuning, &error)) ||
         !run_final(tuning, &winner, &error))
         return report_error(error);
+    note_if_brief(&bench->lab, tuning->specs->pdata[0], *time_of(tuning, BASELINE));
 
     const Source *best = candidate_at(tuning, winner)->source;
     g_auto(Verification) verification = {0};
-    verification_init(&verification, &bench->lab, (TrialPlan){best, 1U << BUILD_DEFAULT, false});
+    verification_init(&verification, &bench->lab,
+                      (TrialPlan){.second = best, .settings = 1U << BUILD_DEFAULT});
     if (winner != BASELINE && !verify_winner(tuning, &verification, &error))
         return report_error(error);
     Verdict verdict =

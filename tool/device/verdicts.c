@@ -65,23 +65,47 @@ static unsigned simulated_launches(const KernelReport *kernel)
     return count;
 }
 
-void print_kernel_verdicts(const Workbench *bench, const Verification *verification)
+static void print_coverage(const KernelReport *kernel)
 {
-    for (unsigned i = 0; i < verification->kernels->len; i++) {
-        const KernelReport *kernel = verification->kernels->pdata[i];
-        if (!kernel->reason) {
-            const Trial *first = kernel->trials->pdata[0];
-            print_line("%s: %s in %u %slaunch%s, %u checked by Oclgrind", kernel->name,
-                       verdict_name(kernel->verdict), kernel->agreed,
-                       first->is_inferred ? "inferred " : "", kernel->agreed == 1 ? "" : "es",
-                       simulated_launches(kernel));
-            continue;
-        }
+    enum { LISTED = 12 };
+    unsigned changed = kernel->coverage->lines->len;
+    g_autoptr(GPtrArray) missed = coverage_missed(kernel->coverage);
+    if (changed == 0 || kernel->verdict == VERDICT_DIFFERENT)
+        return;
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (unsigned i = 0; i < MIN(missed->len, LISTED); i++)
+        g_string_append_printf(list, "%s%s", i ? ", " : "; not run: ", (char *)missed->pdata[i]);
+    if (missed->len > LISTED)
+        g_string_append_printf(list, " and %u more", missed->len - LISTED);
+    print_line("  %u of %u changed lines ran (%u%%)%s", changed - missed->len, changed,
+               100 * (changed - missed->len) / changed, list->str);
+}
+
+static void print_kernel_verdict(const Workbench *bench, const KernelReport *kernel)
+{
+    if (!kernel->reason && kernel->agreed == 0) {
+        print_line("%s: %s: the same code in both versions; not run", kernel->name,
+                   verdict_name(kernel->verdict));
+    } else if (!kernel->reason) {
+        const Trial *first = kernel->trials->pdata[0];
+        print_line("%s: %s in %u %slaunch%s, %u checked by Oclgrind%s", kernel->name,
+                   verdict_name(kernel->verdict), kernel->agreed,
+                   first->is_inferred ? "inferred " : "", kernel->agreed == 1 ? "" : "es",
+                   simulated_launches(kernel),
+                   kernel->is_unchanged ? "; the same code in both versions" : "");
+    } else {
         print_line("%s: %s: %s", kernel->name, verdict_name(kernel->verdict), kernel->reason);
         g_autofree char *evidence = evidence_text(bench->options, kernel);
         if (evidence)
             print_line("%s", evidence);
     }
+    print_coverage(kernel);
+}
+
+void print_kernel_verdicts(const Workbench *bench, const Verification *verification)
+{
+    for (unsigned i = 0; i < verification->kernels->len; i++)
+        print_kernel_verdict(bench, verification->kernels->pdata[i]);
 }
 
 // One line for each measure of each section, summed over its alternatives.
@@ -178,7 +202,23 @@ static json_t *evidence_json(const Options *options, const KernelReport *kernel)
                       mismatch->lane < 0 ? json_null() : json_integer(mismatch->lane), "original",
                       mismatch->expected, "second", mismatch->found, "count",
                       (json_int_t)mismatch->count));
+    if (trial == kernel->rounded)
+        json_object_set_new(
+            object, "rounding",
+            json_pack("{sf sI sf}", "largest_error", kernel->spread.largest_error, "ulp",
+                      (json_int_t)MIN(MAX(kernel->spread.needed.ulps, 1), G_MAXINT64), "tolerance",
+                      kernel->spread.needed.relative));
     return object;
+}
+
+static json_t *coverage_json(const KernelReport *kernel)
+{
+    g_autoptr(GPtrArray) missed = coverage_missed(kernel->coverage);
+    json_t *lines = json_array();
+    for (unsigned i = 0; i < missed->len; i++)
+        json_array_append_new(lines, json_text(missed->pdata[i]));
+    return json_pack("{sb si so}", "same_code", kernel->is_unchanged, "changed_lines",
+                     (int)kernel->coverage->lines->len, "not_run", lines);
 }
 
 json_t *kernel_verdicts_json(const Workbench *bench, const Verification *verification)
@@ -190,10 +230,10 @@ json_t *kernel_verdicts_json(const Workbench *bench, const Verification *verific
         for (unsigned t = 0; t < kernel->trials->len; t++)
             json_array_append_new(launches, trial_json(bench->options, kernel->trials->pdata[t]));
         json_array_append_new(
-            kernels,
-            json_pack("{so ss so so so}", "name", json_text(kernel->name), "verdict",
-                      verdict_name(kernel->verdict), "reason", json_text(kernel->reason),
-                      "evidence", evidence_json(bench->options, kernel), "launches", launches));
+            kernels, json_pack("{so ss so so so so}", "name", json_text(kernel->name), "verdict",
+                               verdict_name(kernel->verdict), "reason", json_text(kernel->reason),
+                               "evidence", evidence_json(bench->options, kernel), "launches",
+                               launches, "coverage", coverage_json(kernel)));
     }
     return kernels;
 }

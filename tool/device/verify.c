@@ -1,4 +1,5 @@
 #include "tool/commands.h"
+#include "tool/device/comparison.h"
 #include "tool/device/launches.h"
 #include "tool/device/verdicts.h"
 #include "tool/messages.h"
@@ -22,76 +23,35 @@ static Source *trace_sites(const Workbench *bench, const Pair *pair, Verificatio
     return traced->output ? rewritten_source(bench->file, traced) : NULL;
 }
 
-static bool misses_sites(const Verification *verification)
+static bool was_tested(const Verification *verification, const char *kernel)
 {
-    return verification->traced &&
-           g_hash_table_size(verification->reached) < verification->site_count;
-}
-
-static bool run_stage(Verification *verification, Inference *inference, InferStage *stage,
-                      GError **error)
-{
-    g_autoptr(GPtrArray) specs = spec_array_new();
-    stage(inference, specs);
-    return verification_run(verification, specs, error);
-}
-
-// A site in a helper could belong to any kernel.
-static bool could_reach_more(const Verification *verification, const Pair *pair, const char *kernel,
-                             char **kernels)
-{
-    for (unsigned i = 0; misses_sites(verification) && i < pair->rewrite->sites->len; i++) {
-        const Site *site = pair->rewrite->sites->pdata[i];
-        if (site_is_rewritten(site) && !verification_reached(verification, i) &&
-            (strcmp(site->function, kernel) == 0 ||
-             !g_strv_contains((const char *const *)kernels, site->function)))
+    for (unsigned i = 0; i < verification->kernels->len; i++)
+        if (strcmp(((KernelReport *)verification->kernels->pdata[i])->name, kernel) == 0)
             return true;
-    }
     return false;
 }
 
-static bool verify_inferred(Workbench *bench, const Pair *pair, Verification *verification,
-                            GError **error)
+// `spec` is the first launch of the file, or NULL.
+static void note_other_kernels(Workbench *bench, const Verification *verification,
+                               const LaunchSpec *spec)
 {
-    g_auto(GStrv) kernels = chosen_kernels(bench, NULL, error);
-    for (char **kernel = kernels; kernel && *kernel; kernel++) {
-        bool admitted = false;
-        if (!verification_admit(verification, *kernel, NULL, &admitted, error))
-            return false;
-        KernelReport *report = verification_kernel(verification, *kernel);
-        g_auto(Inferred) inferred = {0};
-        g_autoptr(GError) cause = NULL;
-        if (admitted &&
-            !inferred_start(&inferred, bench, pair->rewrite ? NULL : pair->second, *kernel, &cause))
-            kernel_conclude(report, VERDICT_INCONCLUSIVE, "%s", cause->message);
-        if (!inferred.inference)
-            continue;
-        report->uses_atomics = inferred.facts->uses_atomics;
-        if (!run_stage(verification, inferred.inference, infer_sweep, error))
-            return false;
-        bool goes_on =
-            report->verdict == VERDICT_EQUIVALENT &&
-            (bench->options->only || could_reach_more(verification, pair, *kernel, kernels));
-        if (goes_on && !run_stage(verification, inferred.inference, infer_further, error))
-            return false;
-    }
-    return kernels != NULL;
-}
-
-static void note_untested(Workbench *bench, const Verification *verification,
-                          const LaunchSpec *spec)
-{
-    g_auto(GStrv) options = spec_options(spec, NULL);
-    const Program *program = lab_build(&bench->lab, bench->lab.original, options, NULL);
-    for (char **kernel = program->kernels; *kernel; kernel++) {
-        bool tested = false;
-        for (unsigned i = 0; i < verification->kernels->len; i++)
-            tested = tested ||
-                     strcmp(((KernelReport *)verification->kernels->pdata[i])->name, *kernel) == 0;
-        if (!tested && !bench->options->kernel && !bench->options->only)
-            lab_note(&bench->lab, "'%s' was not tested: %s has no launch of it", *kernel,
+    Lab *lab = &bench->lab;
+    g_auto(GStrv) options = spec ? spec_options(spec, NULL) : NULL;
+    g_auto(GStrv) own_options = spec ? spec_other_options(spec, NULL) : NULL;
+    const Program *original = lab_build(lab, lab->original, options, NULL);
+    const Program *second = lab->second ? lab_build(lab, lab->second, own_options, NULL) : NULL;
+    if (!original || bench->options->kernel || bench->options->only)
+        return;
+    for (char **kernel = original->kernels; *kernel; kernel++) {
+        if (second && !g_strv_contains((const char *const *)second->kernels, *kernel))
+            lab_note(lab, "the kernel '%s' was removed", *kernel);
+        else if (spec && !was_tested(verification, *kernel))
+            lab_note(lab, "'%s' was not tested: %s has no launch of it", *kernel,
                      bench->launch_path);
     }
+    for (char **kernel = second ? second->kernels : NULL; kernel && *kernel; kernel++)
+        if (!g_strv_contains((const char *const *)original->kernels, *kernel))
+            lab_note(lab, "the kernel '%s' was added", *kernel);
 }
 
 static bool verify_all(Workbench *bench, const Pair *pair, Verification *verification,
@@ -100,13 +60,9 @@ static bool verify_all(Workbench *bench, const Pair *pair, Verification *verific
     if (!pair_is_comparable(pair, error))
         return false;
     g_autoptr(GPtrArray) specs = file_launches(bench, FOR_CHECKING, error);
-    if (!specs)
+    if (!specs || !compare_versions(bench, pair, verification, specs, error))
         return false;
-    if (specs->len == 0)
-        return verify_inferred(bench, pair, verification, error);
-    if (!verification_run(verification, specs, error))
-        return false;
-    note_untested(bench, verification, specs->pdata[0]);
+    note_other_kernels(bench, verification, specs->len ? specs->pdata[0] : NULL);
     return true;
 }
 
@@ -126,8 +82,12 @@ int command_verify(const Options *options)
                              "misaligned accesses, data races, and waits for async copies");
 
     g_auto(Verification) verification = {0};
-    verification_init(&verification, &bench.lab,
-                      (TrialPlan){pair.second, VERIFIED_SETTINGS, options->counts});
+    bool has_no_fast_paths = pair.rewrite && !strstr(pair.second->text, FAST_MACRO);
+    verification_init(
+        &verification, &bench.lab,
+        (TrialPlan){.second = pair.second,
+                    .settings = has_no_fast_paths ? 1U << BUILD_DEFAULT : VERIFIED_SETTINGS,
+                    .counts = options->counts});
     g_autoptr(Source) traced = trace_sites(&bench, &pair, &verification);
     verification.traced = traced;
     g_autoptr(GError) error = NULL;

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static const double default_timeout = 60;
+static const double default_timeout = 60, default_budget = 30;
 enum { PROGRESS_DELAY_MS = 500, PROGRESS_COLUMNS = 78 };
 
 static bool progress_shown;
@@ -72,6 +72,7 @@ static char *launch_beside(const char *path)
 Status workbench_read(Workbench *bench, const Options *options, const char *path)
 {
     bench->options = options;
+    bench->deadline_ms = now_ms() + 1000 * (options->budget > 0 ? options->budget : default_budget);
     if (!(bench->file = load_source(options, path)))
         return STATUS_BAD_INPUT;
     if (options->infer)
@@ -140,7 +141,7 @@ Status workbench_open(Workbench *bench, bool for_timing, bool with_oclgrind)
     Lab *lab = &bench->lab;
     lab->original = bench->file;
     lab->bind = (BindOptions){.seed = (guint64)options->seed, .padded = options->assume_padded};
-    lab->tolerance = (Tolerance){(guint64)options->ulps, options->tolerance};
+    lab->tolerance = (Tolerance){.ulps = (guint64)options->ulps, .relative = options->tolerance};
     lab->progress = isatty(STDERR_FILENO) ? show_progress : NULL;
     lab->is_valid = clang_accepts;
     lab->private_bytes = declared_private_bytes;
@@ -156,6 +157,8 @@ void workbench_clear(Workbench *bench)
     clear_progress();
     lab_clear(&bench->lab);
     g_clear_pointer(&bench->descriptions, g_hash_table_unref);
+    g_clear_pointer(&bench->models, g_hash_table_unref);
+    g_clear_pointer(&bench->completed, g_ptr_array_unref);
     g_clear_pointer(&bench->specs, g_ptr_array_unref);
     g_clear_pointer(&bench->launch_path, g_free);
     g_clear_pointer(&bench->file, source_free);

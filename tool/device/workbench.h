@@ -14,6 +14,9 @@ typedef struct {
     char *launch_path;
     GPtrArray *specs;         // of LaunchSpec; NULL if there is no launch file
     GHashTable *descriptions; // see describe_source
+    GHashTable *models;       // see model_source
+    GPtrArray *completed;     // of LaunchSpec: those that were inferred from the file's
+    double deadline_ms;       // of inference
     Lab lab; // its original is `file`, unless a command puts the repaired one there
 } Workbench;
 
