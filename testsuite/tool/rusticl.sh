@@ -19,8 +19,13 @@ has stderr "the driver may take either"
 
 printf '[%s]\nglobal = 64\nn = %s\nin = random(global * n)\nout = zeros(global)\n' \
     edges '7 | 131' speed 1000 >sum.launch
-expect 0 clrewrite verify sum.cl --no-oclgrind
-has stdout rusticl
+# Mesa aborts on some hints before a `do` loop.
+sed 's/for (uint i = 0; i < n; i++)/uint i = 0;\ndo/; s/id \* n + i\];/& while (++i < n);/' \
+    sum.cl >do.cl
+for kernel in sum.cl do.cl; do
+    expect 0 clrewrite verify $kernel --launch sum.launch --no-oclgrind
+    has stdout rusticl
+done
 if $has_clock; then
     expect 0 clrewrite bench sum.cl --no-oclgrind
     has stdout GB/s
