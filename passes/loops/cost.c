@@ -11,6 +11,7 @@ enum {
     HEAVY_ITERATION = 600, // a byte, or an element: arithmetic, not memory, sets the pace
 
     LIBRARY_CALL = 40,
+    MOST_BATCHES = 3, // more loads than this keep memory busy within one iteration
 };
 
 static bool is_library_call(const Node *node)
@@ -60,14 +61,51 @@ static const char *run_objection(const Stream *stream, Estimate estimate)
                : "it does not start on a 16-byte boundary for every work-item";
 }
 
+// How many bytes apart neighbours have to be.
+static int64_t least_spacing(const AccessPlan *plan, const Stream *stream)
+{
+    return plan->shape == SHAPE_RUN ? MAX(COALESCED_STRIDE, stream->align) + 1
+                                    : ROW_ELEMENTS * stream->align;
+}
+
+static bool is_in_sight(const Decl *variable, const Node *loop)
+{
+    FOR_EACH (const Decl, other, node_function(loop)->locals) {
+        if (other != variable && g_str_equal(other->name, variable->name))
+            return false;
+    }
+    const Node *definition = variable->definition;
+    return variable->function == node_function(loop) && !variable->is_assigned &&
+           !variable->is_address_taken &&
+           (!definition || (definition->span.end <= loop->span.begin &&
+                            node_holds(definition->parent->parent, loop)));
+}
+
+const Decl *spacing_to_test(const AccessPlan *plan, const Stream *stream, int64_t *least)
+{
+    Estimate estimate = linear_estimate(stream->base, 0);
+    const Decl *factor = estimate.spacing == SPACING_SCALED && estimate.factor && estimate.stride
+                             ? node_variable(node_skip_implicit(estimate.factor))
+                             : NULL;
+    // A cell pays by itself, and a row as long as the loop is known to be long enough.
+    if (!factor || stream->kind != STREAM_WIDE || plan_has(plan, STREAM_CELL) ||
+        factor->type->kind != TYPE_INTEGER || !is_in_sight(factor, plan->trace->counter->node))
+        return NULL;
+    const Linear *bound = trace_main_limit(plan->trace)->high;
+    for (int i = 0; i < bound->count; i++)
+        if (bound->terms[i].atom->decl == factor)
+            return NULL;
+    *least = (least_spacing(plan, stream) - 1) / ABS(estimate.stride) + 1;
+    return *least > 1 ? factor : NULL;
+}
+
 static const char *objection(const AccessPlan *plan, const Stream *stream)
 {
     Estimate estimate = linear_estimate(stream->base, 0);
-    int64_t closest = plan->shape == SHAPE_RUN ? MAX(COALESCED_STRIDE, stream->align) + 1
-                                               : ROW_ELEMENTS * stream->align;
     if (estimate.spacing == SPACING_UNKNOWN)
         return "it is not known how far apart neighbouring work-items' addresses are";
-    if (estimate.spacing == SPACING_CONSTANT && estimate.stride && ABS(estimate.stride) < closest)
+    if (estimate.spacing == SPACING_CONSTANT && estimate.stride &&
+        ABS(estimate.stride) < least_spacing(plan, stream))
         return "neighbouring work-items access neighbouring bytes, which a GPU already combines";
     if (estimate.spacing == SPACING_LOADED && stream->align >= 4 && plan->shape == SHAPE_LOOP)
         return "its start comes from memory, and such rows tend to be too short and unaligned to "
@@ -113,14 +151,16 @@ static void drop_all(AccessPlan *plan, bool only_batches, const char *reason)
 void drop_unless_worthwhile(AccessPlan *plan)
 {
     bool waits = plan->separations->len, pays = false;
+    int batches = 0;
     int64_t elements = 1;
     FOR_EACH (const Stream, stream, plan->streams) {
         waits |= stream->stores;
+        batches += stream->kind == STREAM_BATCHED && !stream->stores;
         if (stream->kind == STREAM_WIDE)
             elements = MAX(elements, ABS(stream->stride) / stream->align);
     }
     FOR_EACH (const Stream, stream, plan->streams)
-        pays |= is_worthwhile(plan, stream, waits);
+        pays |= is_worthwhile(plan, stream, waits && batches <= MOST_BATCHES);
     if (plan->shape != SHAPE_RUN && iteration_cost(plan) > HEAVY_ITERATION * elements)
         drop_all(plan, false,
                  "it computes so much for each byte that faster accesses would not show");

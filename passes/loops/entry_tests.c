@@ -1,6 +1,7 @@
 #include "passes/loops/entry_tests.h"
 
 #include "passes/loops/addresses.h"
+#include "passes/loops/cost.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -199,6 +200,12 @@ void add_count_tests(FastPath *path, GPtrArray *tests, Pace pace)
         pace.granule > 1 ? arena_printf(path->arena, " & -%d", pace.granule) : "";
     g_ptr_array_add(tests, arena_printf(path->arena, "(%s = %s%s) >= %d", path->count, iterations,
                                         rounding, least_count(pace)));
+    FOR_EACH (const Stream, stream, path->plan->streams) {
+        int64_t least;
+        const Decl *spacing = spacing_to_test(path->plan, stream, &least);
+        if (spacing)
+            guard_require(tests, arena_printf(path->arena, "%s >= %" PRId64, spacing->name, least));
+    }
     if (count_is_complete(path, pace))
         g_ptr_array_add(tests, arena_printf(path->arena, "%s < CLRW_MOST", path->count));
 }

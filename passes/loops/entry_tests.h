@@ -15,7 +15,7 @@ const Linear *limit_gap(const FastPath *path, const Limit *limit);
 const char *spell_iterations(FastPath *path);
 // Adds a cheap test that fails if the loop is too short to pay. After spell_iterations().
 void add_length_test(FastPath *path, GPtrArray *tests, Pace pace);
-// Adds that, and one that sets `count` to a multiple of the granule.
+// Adds that, one that sets `count` to a multiple of the granule, and any of how far apart rows are.
 void add_count_tests(FastPath *path, GPtrArray *tests, Pace pace);
 // Whether that count is all of the loop's iterations.
 bool count_is_complete(const FastPath *path, Pace pace);

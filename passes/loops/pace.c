@@ -175,7 +175,7 @@ static int step_budget(const AccessPlan *plan)
         return LONG_LOOP_BUDGET;
     FOR_EACH (const Access, access, plan->trace->accesses) {
         if (access->writes && !plan_stream_of(plan, access, true))
-            return STEP_BUDGET / 2; // its address takes registers too
+            return 3 * STEP_BUDGET / 4; // its address takes registers too
     }
     return node_repeater(loop) && plan_has(plan, STREAM_CELL) ? ROOMY_STEP_BUDGET : STEP_BUDGET;
 }
@@ -183,6 +183,8 @@ static int step_budget(const AccessPlan *plan)
 int preferred_step_bytes(const AccessPlan *plan)
 {
     int bytes = WIDEST_STEP, budget = step_budget(plan), fewest = 2 * WIDEST_ACCESS;
+    if (!plan_has(plan, STREAM_WIDE))
+        fewest = WIDEST_ACCESS;
     // Less than a cache sector of a stream would be fetched twice.
     if (plan_has_narrow_stream(plan) && widest_stride(plan) > narrowest_element(plan))
         fewest *= 2;

@@ -178,9 +178,8 @@ static int64_t stretch_end(const GArray *offsets, guint *index)
 static bool add_unbroken_streams(AccessPlan *plan, const Family *family)
 {
     // Wider elements are few enough already, and gain only where they fill a cache sector.
-    int64_t shortest = ((const Access *)family->accesses->pdata[0])->type->align < 4
-                           ? SHORTEST_RUN
-                           : 2 * WIDEST_ACCESS;
+    int64_t align = ((const Access *)family->accesses->pdata[0])->type->align;
+    int64_t shortest = MIN(SHORTEST_RUN * align, 2 * WIDEST_ACCESS);
     int64_t least = plan->shape == SHAPE_RUN ? shortest : ABS(family->stride);
     int64_t begin = 0, end = 0;
     bool found = false;
