@@ -71,8 +71,9 @@ static bool needs_fast_option(cl_program program, const Recipe *recipe, const ch
         return false;
     cl_uint count = recipe->device_count;
     g_autofree cl_device_id *all = recipe->devices ? NULL : program_devices(program, &count);
+    const cl_device_id *devices = recipe->devices ? recipe->devices : all;
     for (cl_uint i = 0; i < count; i++)
-        if (device_kind((all ? all : recipe->devices)[i]) != DEVICE_GPU_WITHOUT_MACRO)
+        if (device_kind(devices[i]) != DEVICE_GPU_WITHOUT_MACRO)
             return false;
     return true;
 }
