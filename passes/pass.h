@@ -56,7 +56,7 @@ const char *pass_trace(Pass *pass, const Site *site);
 const char *pass_switch(Pass *pass, const char *usual);
 
 void change_launches(Pass *pass);
-void check_casts(Pass *pass);
+void check_rules(Pass *pass);
 void insert_waits(Pass *pass);
 void fuse_copies(Pass *pass);
 void merge_events(Pass *pass);

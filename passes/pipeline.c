@@ -17,7 +17,7 @@ typedef struct {
 } Stage;
 
 static const Stage stages[] = {
-    {PASS_WIDEN_LOADS, check_casts, .always = true},
+    {PASS_WIDEN_LOADS, check_rules, .always = true},
     {PASS_REGROUP, change_launches, .always = true},
     {PASS_INSERT_WAITS, insert_waits, .always = true, .repeats = true},
     {PASS_FUSE_COPIES, fuse_copies, .repeats = false},

@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 # Each may include those before it. The passes proper, at the end, may not include each other.
-SHARED=(front config values analysis paths edit)
+SHARED=(front config values analysis paths group edit)
 PROPER=(loops async launch rules model)
 
 # forbid PATTERN PATH...

@@ -77,6 +77,8 @@ static void append_json_diagnostics(json_t *list, const Input *input)
         const Diagnostic *diagnostic = input->diagnostics->pdata[i];
         json_t *entry = json_located_message(diagnostic);
         if (diagnostic->severity == SEVERITY_NOTE) {
+            if (diagnostic->insertion)
+                json_object_set_new(entry, "insertion", json_text(diagnostic->insertion));
             json_array_append_new(notes, entry);
             continue;
         }

@@ -8,19 +8,6 @@
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 #define BAD_INPUT_RULE "bad-input"
 
-static const struct {
-    const char *id, *description;
-} rules[] = {
-    {"missing-wait", "An async copy's memory is used, or the kernel ends, before a wait"},
-    {"wait-count", "A wait lists more events than there are"},
-    {"stale-event", "An event is unset, or already released by a wait"},
-    {"missing-barrier", "Work-items touch a copy's memory with no barrier before the copy"},
-    {"divergent-async", "Work-items differ in reaching a copy or wait, or in its arguments"},
-    {"copy-overrun", "A copy's count exceeds its array"},
-    {"misaligned-cast", "A byte pointer is read as a wider type at a wrong alignment"},
-    {BAD_INPUT_RULE, "The file cannot be read or parsed"},
-};
-
 // A single brace would start a placeholder.
 static json_t *sarif_text(const char *text)
 {
@@ -33,9 +20,12 @@ static json_t *sarif_text(const char *text)
 static json_t *sarif_driver(void)
 {
     json_t *list = json_array();
-    for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
-        json_array_append_new(list, json_pack("{ss so}", "id", rules[i].id, "shortDescription",
-                                              sarif_text(rules[i].description)));
+    for (int i = 0; i <= RULE_COUNT; i++) {
+        Rule rule = i < RULE_COUNT ? rule_at(i)
+                                   : (Rule){BAD_INPUT_RULE, "The file cannot be read or parsed"};
+        json_array_append_new(list, json_pack("{ss so}", "id", rule.name, "shortDescription",
+                                              sarif_text(rule.description)));
+    }
     return json_pack("{ss ss so}", "name", "clrewrite", "version", CLREWRITE_VERSION, "rules",
                      list);
 }
@@ -60,6 +50,20 @@ static json_t *sarif_location(const Diagnostic *diagnostic, const Input *input)
                      region);
 }
 
+// An insertion replaces an empty region.
+static json_t *sarif_fixes(const Diagnostic *note)
+{
+    g_autofree char *uri = uri_of(note->path);
+    unsigned column = MAX(diagnostic_character_column(note), 1);
+    json_t *replacement =
+        json_pack("{s{si si si si} s{so}}", "deletedRegion", "startLine", note->line, "startColumn",
+                  column, "endLine", note->line, "endColumn", column, "insertedContent", "text",
+                  json_text(note->insertion));
+    return json_pack("[{so s[{s{ss} s[o]}]}]", "description", sarif_text(note->message),
+                     "artifactChanges", "artifactLocation", "uri", uri, "replacements",
+                     replacement);
+}
+
 static void append_results(json_t *results, const Input *input)
 {
     json_t *related = NULL;
@@ -71,6 +75,9 @@ static void append_results(json_t *results, const Input *input)
             json_object_set_new(location, "id", json_integer((json_int_t)json_array_size(related)));
             json_object_set_new(location, "message", message);
             json_array_append_new(related, location);
+            if (diagnostic->insertion)
+                json_object_set_new(json_array_get(results, json_array_size(results) - 1), "fixes",
+                                    sarif_fixes(diagnostic));
             continue;
         }
         related = json_array();

@@ -7,6 +7,7 @@
 #include "passes/analysis/control.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/estimates.h"
+#include "passes/analysis/punning.h"
 #include "passes/loops/getters.h"
 #include "passes/loops/stage.h"
 
@@ -132,6 +133,11 @@ void rewrite_loops(Pass *pass)
     pass->is_finished = true;
     FOR_EACH (Decl, function, pass->unit->functions) {
         Node *body = function_body(function);
+        if (function_puns(function)) {
+            pass_remark(pass, PASS_WIDEN_LOADS, function->name_span,
+                        "function left alone: it accesses a variable as an incompatible type");
+            continue;
+        }
         rewrite_statements(pass, body->kids, body->kid_count,
                            &(Done){arena_pointer_map(pass->unit->arena), NULL});
         declare_stage(pass, function);

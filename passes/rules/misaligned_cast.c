@@ -1,119 +1,98 @@
-// misaligned-cast: a byte pointer that is accessed as a wider type at an address that is provably
+// misaligned-cast: memory is accessed as a wider type than it was pointed to, at an address that is
 // misaligned for some work-item. OpenCL C 6.1.5 leaves that undefined.
 //
-// Kernel arguments are taken as aligned. A condition that could pick out the aligned cases silences
-// it.
-#include "passes/analysis/effects.h"
-#include "passes/analysis/estimates.h"
-#include "passes/pass.h"
+// Kernel arguments and arrays are taken as aligned. Under a condition that could pick out the
+// aligned cases it is only a remark.
+#include "passes/rules/rules.h"
 
 #include <inttypes.h>
 
-// The byte pointer that this pointer was cast from, through locals that are set once; or NULL.
-static const Node *byte_origin(const Node *pointer)
+#define RULE "misaligned-cast"
+
+// The type that the pointer was cast to.
+static const Type *accessed_type(const Node *access)
 {
-    enum { DEPTH_LIMIT = 16 };
-    for (int depth = 0; depth < DEPTH_LIMIT && pointer->type->kind == TYPE_POINTER; depth++) {
-        const Decl *variable = node_variable(pointer);
-        if (type_is_byte(pointer->type->element))
-            return pointer;
-        if (variable && variable->definition && variable->definition->kids[0] &&
-            !variable->is_assigned && !variable->is_address_taken)
-            pointer = variable->definition->kids[0];
-        else if (pointer->kind == NODE_CAST || pointer->kind == NODE_CONVERT ||
-                 pointer->kind == NODE_PAREN)
-            pointer = pointer->kids[0];
-        else
-            break;
-    }
-    return NULL;
+    if (access->kind == NODE_CALL)
+        return access->kids[access->kid_count - 1]->type->element;
+    return access->kind == NODE_LANES ? access->kids[0]->type->element : access->type;
 }
 
 // Ordering a value against another says nothing of its low bits; anything else may.
-static bool may_select_alignment(const Node *condition)
+static bool may_select_alignment(const Event *access)
 {
-    const Node *test = node_skip_implicit(condition);
-    if (test->kind == NODE_BINARY && (test->op == OP_LOGICAL_AND || test->op == OP_LOGICAL_OR))
-        return may_select_alignment(test->kids[0]) || may_select_alignment(test->kids[1]);
-    if (test->kind != NODE_BINARY || test->op < OP_LT || test->op > OP_GE)
-        return true;
-    int64_t bound;
-    FOR_EACH_KID (side, test) {
-        if (node_likely_value(side, &bound) ? bound == 1 || bound == 0
-                                            : node_estimate(side, 0).spacing != SPACING_CONSTANT)
+    FOR_EACH_PREMISE(premise, access->at.premises)
+    {
+        const Test *test = &premise->test;
+        bool may_differ = (test->origins & (FROM_ITEM | FROM_GROUP)) || premise->is_in_loop ||
+                          access->number.unknown;
+        if ((test->origins & FROM_MASK) || (may_differ && test->roominess <= 0 &&
+                                            (!test->is_ordering || (test->origins & FROM_DATA))))
             return true;
     }
     return false;
 }
 
-static bool has_exit(const Node *root)
+static void report(Pass *pass, const Event *access, const Event *other, const char *cause,
+                   int64_t distance, const char *relation)
 {
-    FOR_EACH_NODE (node, (Node *)root) {
-        if (node->kind >= NODE_GOTO && node->kind <= NODE_RETURN)
-            return true;
-    }
-    return false;
-}
-
-static bool may_be_selected(const Node *access)
-{
-    for (const Node *node = access; node->parent; node = node->parent) {
-        const Node *parent = node->parent;
-        bool is_branch = parent->kind == NODE_IF || parent->kind == NODE_CHOICE ||
-                         (parent->kind == NODE_BINARY &&
-                          (parent->op == OP_LOGICAL_AND || parent->op == OP_LOGICAL_OR));
-        const Node *condition = is_branch && node->position ? parent->kids[0]
-                                : node_is_loop(parent)      ? parent->kids[LOOP_CONDITION]
-                                                            : NULL;
-        if (parent->kind == NODE_SWITCH || (condition && may_select_alignment(condition)))
-            return true;
-        for (int i = 0; parent->kind == NODE_BLOCK && i < node->position; i++) {
-            const Node *earlier = parent->kids[i];
-            if (earlier && earlier->kind == NODE_IF && has_exit(earlier) &&
-                may_select_alignment(earlier->kids[0]))
-                return true;
-        }
-    }
-    return false;
-}
-
-static void check_access(Pass *pass, const Node *object)
-{
-    const Node *bytes = byte_origin(object->kids[0]);
-    int64_t align = object->type->align;
-    // A typedef may lower the alignment, and a device may have less for size_t.
-    if (!bytes || align < 2 || object->type->size_varies ||
-        (!object_is_read(object) && !object_is_written(object)))
-        return;
-    Estimate estimate = node_estimate(bytes, 0);
-    bool is_known = estimate.spacing == SPACING_CONSTANT && !estimate.is_uncertain &&
-                    (INT64_C(1) << estimate.known_bits) >= align;
-    if (!is_known ||
-        !(estimate.stride % align || estimate.iteration % align || estimate.residue % align) ||
-        may_be_selected(object))
-        return;
-    const char *cause = estimate.stride % align      ? "work-items are"
-                        : estimate.iteration % align ? "iterations of the loop are"
-                                                     : "it is";
-    int64_t distance = estimate.stride % align      ? estimate.stride
-                       : estimate.iteration % align ? estimate.iteration
-                                                    : (estimate.residue % align + align) % align;
-    pass_finding(pass, object->span, "misaligned-cast", false,
+    const Type *type = accessed_type(access->at.node);
+    report_fault(pass, access->at, RULE,
+                 !may_select_alignment(access) && !may_select_alignment(other),
                  "'%s' needs %" PRId64 "-byte alignment, but %s %" PRId64
-                 " byte%s %s; use vloadn() or vstoren() on the bytes",
-                 type_unqualified(pass->unit->arena, object->type), align, cause, ABS(distance),
-                 ABS(distance) == 1 ? "" : "s",
-                 estimate.stride % align || estimate.iteration % align ? "apart" : "past it");
+                 " byte%s %s; use vloadn() or vstoren() on the narrower type",
+                 type_unqualified(pass->unit->arena, type), type->align, cause, ABS(distance),
+                 ABS(distance) == 1 ? "" : "s", relation);
 }
 
-void check_casts(Pass *pass)
+// Drivers align a pool of local memory, and compilers most arrays, but neither promises to.
+static void remark_on_base(Pass *pass, const Event *access)
 {
-    if (!pass->request->checks)
+    const Object *object = access->number.object;
+    const Type *type = accessed_type(access->at.node);
+    if (object && object->space != SPACE_GLOBAL && object->type->align < type->align &&
+        (object->size ? !strstr(span_text(object->decl->span), "aligned")
+                      : object->space == SPACE_LOCAL))
+        pass_advice(pass, access->at.node->span, RULE,
+                    "'%s' is promised only %" PRId64
+                    "-byte alignment, but is used as '%s', which needs %" PRId64
+                    "; declare it with the wider type",
+                    object->decl->name, object->type->align,
+                    type_unqualified(pass->unit->arena, type), type->align);
+}
+
+// `first` is the earliest access that the same code made.
+static void check_access(Pass *pass, const Event *access, const Event *first)
+{
+    const Type *type = accessed_type(access->at.node);
+    int64_t align = type->align;
+    Number address = access->number;
+    if (align < 2 || type->size_varies) // a device may have less for size_t
         return;
-    FOR_EACH (Decl, function, pass->unit->functions) {
-        FOR_EACH_NODE (node, function_body(function)) {
-            if (node->kind == NODE_DEREF || node->kind == NODE_SUBSCRIPT)
-                check_access(pass, node);
+    int64_t gap = (int64_t)((uint64_t)address.known - (uint64_t)first->number.known) % INT32_MAX;
+    bool is_comparable = address.object == first->number.object &&
+                         address.unknown == first->number.unknown &&
+                         access->at.call == first->at.call;
+    bool is_other_item = access->at.item != first->at.item;
+    if (is_comparable && gap % align && is_other_item != access->is_in_later_iteration)
+        report(pass, access, first, is_other_item ? "work-items are" : "iterations of the loop are",
+               gap, "apart");
+    else if (address.known % align && address.grain % align == 0)
+        report(pass, access, access, "it is", (address.known % align + align) % align, "past it");
+    else if (access == first && pass->request->explains)
+        remark_on_base(pass, access);
+}
+
+void check_alignment(Pass *pass, Survey *survey)
+{
+    FOR_EACH (const Rehearsal, group, survey->groups) {
+        g_autoptr(GHashTable) firsts = g_hash_table_new(NULL, NULL);
+        FOR_EACH_RECORD(Event, event, group->events)
+        {
+            if (event->kind != EVENT_CAST_ACCESS)
+                continue;
+            if (!g_hash_table_contains(firsts, event->at.node))
+                g_hash_table_insert(firsts, (void *)event->at.node, (void *)event);
+            check_access(pass, event, g_hash_table_lookup(firsts, event->at.node));
         }
     }
 }

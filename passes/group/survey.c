@@ -1,0 +1,210 @@
+#include "passes/group/survey.h"
+
+#include "passes/group/unset_local.h"
+
+#include <string.h>
+
+enum { CHEAP_STEPS = 60000, SURVEY_STEPS = 6000000, VOLUME_LIMIT = 1024, LEAST_OWN_VOLUME = 8 };
+
+// By the number of dimensions in use.
+// clang-format off
+static const int usual_shapes[3][17][3] = {
+    {{256}, {128}, {64}, {32}, {16}, {512}, {1024}, {8}, {4}, {2}, {1}},
+    {{16, 16}, {32, 8}, {8, 32}, {64, 4}, {16, 8}, {8, 16}, {8, 8}, {32, 4}, {32, 32}, {32, 2},
+     {16, 4}, {4, 16}, {4, 4}, {64, 1}, {1, 64}, {2, 2}, {1, 1}},
+    {{8, 8, 4}, {4, 4, 4}, {8, 8, 8}, {16, 4, 4}, {16, 16, 1}, {8, 8, 1}, {64, 1, 1}, {2, 2, 2},
+     {1, 1, 1}}};
+// clang-format on
+
+static bool same_shape(Shape a, Shape b)
+{
+    return memcmp(a.size, b.size, sizeof a.size) == 0 && a.group == b.group &&
+           a.barrier_before == b.barrier_before && a.barrier_to_fence == b.barrier_to_fence;
+}
+
+long survey_steps(const Survey *survey)
+{
+    long steps = 0;
+    FOR_EACH (const Rehearsal, rehearsal, survey->rehearsals)
+        steps += rehearsal->steps;
+    return steps;
+}
+
+static Rehearsal *start(Survey *survey, Shape shape)
+{
+    FOR_EACH (Rehearsal, rehearsal, survey->rehearsals) {
+        if (same_shape(rehearsal->shape, shape))
+            return rehearsal;
+    }
+    if (survey_steps(survey) > SURVEY_STEPS)
+        return NULL;
+    Rehearsal *rehearsal = rehearsal_new(survey->arena, survey->entry, shape);
+    g_ptr_array_add(survey->rehearsals, rehearsal);
+    return rehearsal;
+}
+
+Rehearsal *survey_rehearse(Survey *survey, Shape shape)
+{
+    Rehearsal *rehearsal = start(survey, shape);
+    if (rehearsal && (rehearsal->items_differ || rehearsal->items_meet))
+        rehearsal_sample(rehearsal);
+    return rehearsal;
+}
+
+// `extents` are those of the dimensions in use.
+static void add_shape(Survey *survey, unsigned dimensions, const int64_t extents[3])
+{
+    Shape shape = {.size = {1, 1, 1}};
+    for (int d = 0, next = 0; d < 3; d++)
+        if (dimensions >> d & 1)
+            shape.size[d] = CLAMP(extents[next], 1, VOLUME_LIMIT + 1), next++;
+    if (shape_volume(shape) <= VOLUME_LIMIT)
+        g_array_append_val(survey->shapes, shape);
+}
+
+static void list_shapes(Survey *survey, const Rehearsal *probe)
+{
+    unsigned global = probe->global_dimensions;
+    if (!global && !probe->local_dimensions && survey->entry->is_kernel) {
+        add_shape(survey, 0, NULL);
+        return;
+    }
+    unsigned dimensions =
+        probe->local_dimensions ? probe->local_dimensions : MAX(global & -global, 1);
+    int rank = __builtin_popcount(dimensions);
+    for (size_t i = 0; i < G_N_ELEMENTS(usual_shapes[0]) && usual_shapes[rank - 1][i][0]; i++) {
+        const int *usual = usual_shapes[rank - 1][i];
+        add_shape(survey, dimensions, (int64_t[]){usual[0], usual[1], usual[2]});
+    }
+    survey->usual_count = survey->shapes->len;
+    FOR_EACH (const Object, local, probe->locals) {
+        const Type *type = local->type;
+        if (!local->size || type->kind != TYPE_ARRAY)
+            continue;
+        int64_t rows = type->count,
+                columns = type->element->kind == TYPE_ARRAY ? type->element->count : 0;
+        if (rank == 1 || columns)
+            add_shape(survey, dimensions, (int64_t[]){rows, columns, 1});
+        if (columns)
+            add_shape(survey, dimensions, (int64_t[]){columns, rows, 1});
+    }
+}
+
+// The places where an index leaves its array.
+static guint count_overruns(const Rehearsal *rehearsal)
+{
+    g_autoptr(GHashTable) nodes = g_hash_table_new(NULL, NULL);
+    FOR_EACH_RECORD(Event, event, rehearsal->events)
+    {
+        if (event->kind == EVENT_OUTSIDE_OBJECT || event->kind == EVENT_OUTSIDE_ARRAY)
+            g_hash_table_add(nodes, (void *)event->at.node);
+    }
+    return g_hash_table_size(nodes);
+}
+
+static Rehearsal *find_best_fit(Survey *survey)
+{
+    Rehearsal *best = NULL;
+    guint fewest = G_MAXUINT;
+    for (guint i = 0; i < survey->shapes->len && fewest > 0; i++) {
+        Shape shape = g_array_index(survey->shapes, Shape, i);
+        Rehearsal *rehearsal =
+            !best || shape_volume(shape) > 1 ? survey_rehearse(survey, shape) : NULL;
+        if (rehearsal && count_overruns(rehearsal) < fewest) {
+            best = rehearsal;
+            fewest = count_overruns(best);
+        }
+    }
+    return best;
+}
+
+// Only if it has one.
+static Rehearsal *rehearse_other_group(Survey *survey, const Rehearsal *first)
+{
+    Shape shape = first->shape;
+    shape.group = first->other_group;
+    return shape.group ? survey_rehearse(survey, shape) : NULL;
+}
+
+Survey *survey_new(Arena *arena, Decl *entry)
+{
+    Survey *survey = ARENA_NEW(arena, Survey);
+    *survey = (Survey){.arena = arena,
+                       .entry = entry,
+                       .shapes = arena_own(arena, g_array_new(FALSE, FALSE, sizeof(Shape)),
+                                           (GDestroyNotify)g_array_unref),
+                       .groups = arena_list(arena),
+                       .rehearsals = arena_list(arena)};
+    int64_t required[3];
+    if (entry->is_kernel && function_required_group_size(entry, required))
+        add_shape(survey, 7, required);
+    survey->is_required = survey->shapes->len > 0;
+    if (!survey->is_required)
+        list_shapes(survey, start(survey, (Shape){.size = {usual_shapes[0][0][0], 1, 1}}));
+    Rehearsal *first = find_best_fit(survey), *other = rehearse_other_group(survey, first);
+    if (first->items_meet &&
+        first->steps / first->arrivals->len * shape_volume(first->shape) < CHEAP_STEPS)
+        rehearsal_complete(first);
+    g_ptr_array_add(survey->groups, first);
+    if (other)
+        g_ptr_array_add(survey->groups, other);
+    return survey;
+}
+
+static guint count_unset_reads(const Rehearsal *rehearsal)
+{
+    g_autoptr(GArray) reads = unset_local_reads(rehearsal);
+    g_autoptr(GHashTable) nodes = g_hash_table_new(NULL, NULL);
+    FOR_EACH_RECORD(UnsetRead, read, reads)
+    g_hash_table_add(nodes, (void *)read->touch->at.node);
+    return g_hash_table_size(nodes);
+}
+
+static Rehearsal *try_excuse(Survey *survey, Shape shape, Rehearsal *faulty, Suspicion suspicion)
+{
+    Rehearsal *other = survey_rehearse(survey, shape);
+    if (other && count_overruns(other) > count_overruns(survey->groups->pdata[0]))
+        return NULL;
+    if (other && other->other_group && faulty->shape.group)
+        other = rehearse_other_group(survey, other);
+    if (other && !suspicion.is_innocent(other, suspicion.data))
+        return NULL;
+    if (!other || !rehearsal_complete(other))
+        return faulty;
+    if (!suspicion.is_innocent(other, suspicion.data))
+        return NULL;
+    // A group that is too small leaves its arrays partly unset.
+    guint unset = count_unset_reads(other);
+    if (unset && !rehearsal_complete(faulty))
+        return faulty;
+    return !unset || unset <= count_unset_reads(faulty) ? other : NULL;
+}
+
+static int count_dimensions(Shape shape)
+{
+    return (shape.size[0] > 1) + (shape.size[1] > 1) + (shape.size[2] > 1);
+}
+
+Rehearsal *survey_excuse(Survey *survey, Rehearsal *faulty, Suspicion suspicion)
+{
+    Shape first = faulty->shape;
+    first.group = 0;
+    Rehearsal *excuse = NULL;
+    int64_t id[3], least = MIN(suspicion.least_volume, shape_volume(first));
+    for (guint i = 0; i < survey->shapes->len && !excuse; i++) {
+        Shape shape = g_array_index(survey->shapes, Shape, i);
+        if (shape_volume(shape) >= (i < survey->usual_count ? least : LEAST_OWN_VOLUME) &&
+            !same_shape(shape, first) &&
+            !(suspicion.needs_all_dimensions && count_dimensions(shape) < count_dimensions(first)))
+            excuse = try_excuse(survey, shape, faulty, suspicion);
+    }
+    shape_item_id(first, suspicion.witness, id);
+    for (int d = 0; d < 3 && !excuse && !survey->is_required; d++) {
+        Shape smaller = first;
+        smaller.size[d] = id[d];
+        if (id[d] > 1 && shape_volume(smaller) >= suspicion.least_volume &&
+            (excuse = try_excuse(survey, smaller, faulty, suspicion)))
+            g_array_append_val(survey->shapes, smaller);
+    }
+    return excuse;
+}

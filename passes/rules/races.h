@@ -1,0 +1,15 @@
+// The pairs of accesses to local memory that clash in a rehearsal.
+#ifndef PASSES_RULES_RACES_H
+#define PASSES_RULES_RACES_H
+
+#include "passes/group/rehearsal.h"
+
+typedef struct {
+    Touch store, other;
+    bool is_sure; // that both accesses can be made in one launch
+} Race;
+
+// Of Race, to be freed: for each pair of places, the surest with the lowest work-items.
+GArray *find_races(const Rehearsal *rehearsal);
+
+#endif

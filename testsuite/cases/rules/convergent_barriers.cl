@@ -1,0 +1,66 @@
+// Conditions that mention an id, but that a whole group shares.
+// expect: clean
+#define FENCE CLK_LOCAL_MEM_FENCE
+
+__kernel void by_group(__global int *data, int n)
+{
+    if (get_global_id(0) - get_local_id(0) >= n)
+        return;
+    if (data[get_group_id(0)] & 1)
+        barrier(FENCE);
+}
+
+__kernel void rounded_bounds(__global int *data, int n)
+{
+    int l = get_local_id(0), size = get_local_size(0);
+    for (int i = l; i < (n + size - 1) / size * size; i += size)
+        barrier(FENCE);
+    for (int i = l; i < n - n % size; i += size)
+        barrier(FENCE);
+    for (int i = l; i < 1024; i += size)
+        barrier(FENCE);
+    if (get_global_id(0) < get_global_size(0))
+        barrier(FENCE);
+}
+
+__kernel __attribute__((reqd_work_group_size(64, 1, 1))) void row_each(__global int *data, int n)
+{
+    int row = get_global_id(0) / 64;
+    if (row >= n || get_global_id(0) >= 4096)
+        return;
+    for (int i = 0; i < data[row]; i++)
+        barrier(FENCE);
+}
+
+__kernel void shared_flag(__global int *data)
+{
+    __local int busy;
+    int value = data[get_global_id(0)];
+    do {
+        barrier(FENCE);
+        if (get_local_id(0) == 0)
+            busy = 0;
+        barrier(FENCE);
+        if (value-- > 0)
+            busy = 1;
+        barrier(FENCE);
+    } while (busy);
+}
+
+__kernel void return_after_last_barrier(__global int *data, int n)
+{
+    __local int tile[48];
+    if (get_local_id(0) < 48) {
+        tile[get_local_id(0)] = n;
+        barrier(FENCE);
+    }
+    if (get_global_id(0) >= n)
+        return;
+    data[get_global_id(0)] = tile[0];
+}
+
+__kernel void silenced(__global int *data, int n)
+{
+    if (get_global_id(0) < n)
+        barrier(FENCE); // NOLINT(divergent-barrier)
+}
