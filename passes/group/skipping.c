@@ -66,7 +66,8 @@ bool may_store_through(const Node *operand)
 {
     // Compilers let a copy's destination lose its `const`.
     const Node *user = operand->parent;
-    return user->kind != NODE_CALL || !user->decl->is_builtin || !builtin_argument(operand)->type->element->is_const ||
+    return user->kind != NODE_CALL || !user->decl->is_builtin ||
+           !builtin_argument(operand)->type->element->is_const ||
            (operand->position == 0 && builtin_kind(user) == BUILTIN_COPY);
 }
 

@@ -77,7 +77,7 @@ __kernel void chase_through_rows(__global const int *src, __global int *dst, int
 {
     __local int tile[4][32];
     for (int y = 1; y < 4; y++) {
-        event_t row = async_work_group_copy(tile[y], src + tile[y - 1][0], 32, 0);
+        event_t row = async_work_group_copy(tile[y], src + tile[y - 1][0], 32, 0); // NOLINT(uninitialised-read)
         wait_group_events(1, &row);
     }
 }
