@@ -10,9 +10,6 @@
 #include "passes/async/findings.h"
 #include "passes/async/repair.h"
 
-// A trial parses the whole file, so a long one gets fewer. Replanning needs none.
-enum { TRIAL_LIMIT = 128, TRIAL_BYTE_LIMIT = 2 << 20 };
-
 typedef struct {
     Pass *pass;
     GPtrArray *faults, *repairs;
@@ -145,6 +142,17 @@ static void examine(Round *round, Decl *entry)
     }
 }
 
+// A trial parses the whole file, so a long one gets fewer. Replanning needs none.
+static int trial_budget(Unit *unit)
+{
+    enum { MOST = 128, BYTES = 4 << 20, BYTES_PER_COPY = 2048 }; // clang is slow to resolve a copy
+    size_t cost = unit->main->length + 1;
+    FOR_EACH (Decl, function, unit_async_functions(unit))
+        FOR_EACH (const Family, family, function_families(function))
+            cost += (size_t)BYTES_PER_COPY * family->issuers->len;
+    return (int)CLAMP(BYTES / cost, 2, MOST);
+}
+
 void insert_waits(Pass *pass)
 {
     Arena *arena = pass->unit->arena;
@@ -154,7 +162,7 @@ void insert_waits(Pass *pass)
                    arena_pointer_map(arena),
                    arena_pointer_map(arena),
                    arena_pointer_map(arena),
-                   (int)CLAMP(TRIAL_BYTE_LIMIT / (pass->unit->main->length + 1), 2, TRIAL_LIMIT)};
+                   trial_budget(pass->unit)};
     FOR_EACH (Decl, entry, unit_async_entries(pass->unit))
         examine(&round, entry);
     FOR_EACH (const Repair, repair, round.repairs)

@@ -7,7 +7,7 @@
 #include "passes/async/variants.h"
 #include "passes/config/configurable.h"
 
-enum { GROUP_LIMIT = 64 };
+enum { GROUP_LIMIT = 64 }; // copies, each of which is checked against all the others
 
 // The copies that share an event, from the first to their wait.
 typedef struct {
@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     GPtrArray *batches;  // in the order of their waits
     const Batch *leader; // the one that starts first, whose event they will share
+    guint copies;
     bool uses_numbers, is_sequential;
     const GPtrArray *before; // the footprint before its first wait, once that is needed
 } Group;
@@ -198,6 +199,9 @@ static bool hides_code(const Node *first, const Node *last)
 static const char *join(Group *group, Batch *next)
 {
     Group joined = *group;
+    joined.copies += next->copies->len;
+    if (joined.copies > GROUP_LIMIT)
+        return "too many copies would share an event";
     if (next->first->position < group->leader->first->position)
         joined.leader = next;
     joined.is_sequential &= next->first->position > last_wait(group)->position;
@@ -291,10 +295,11 @@ void merge_in_block(Merger *merger, const Node *block)
             g_ptr_array_add(usable, batch);
     }
     for (guint i = 0; i < usable->len;) {
-        Group group = {arena_list(arena), usable->pdata[i], false, true, NULL};
+        const Batch *first = usable->pdata[i];
+        Group group = {arena_list(arena), first, first->copies->len, false, true, NULL};
         g_ptr_array_add(group.batches, usable->pdata[i]);
         const char *obstacle = NULL;
-        for (i++; i < usable->len && group.batches->len < GROUP_LIMIT; i++)
+        for (i++; i < usable->len; i++)
             if ((obstacle = join(&group, usable->pdata[i])))
                 break;
         if (obstacle)
