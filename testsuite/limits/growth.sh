@@ -6,7 +6,8 @@
 . "$TESTSUITE/limits/inputs.sh"
 
 for input in many_functions:20 many_loops:10 long_run:64 long_store_run:64 many_macros:10 \
-    strided_lines:30 many_counters:10 many_conditionals:10 many_options:10 many_copies:10 many_missing_waits:10; do
+    strided_lines:30 many_counters:10 many_conditionals:10 many_options:10 many_copies:10 \
+    many_missing_waits:10 copies_to_one_array:10 many_row_loops:10 many_late_waits:10; do
     printf '%-20s' "${input%:*}"
     for factor in 1 10 100; do
         size=$((${input#*:} * factor))

@@ -96,6 +96,22 @@ many_copies() {
 event_t e@ = async_work_group_copy(t@, in + @, 4, 0); wait_group_events(1, &e@);' | kernel
 }
 
+copies_to_one_array() {
+    { echo "__local uchar t[4 * $1 + 4]; event_t e;"
+      repeat "$1" 'e = async_work_group_copy(t + 4 * @, in + @, 4, 0); wait_group_events(1, &e);'; } | kernel
+}
+
+many_row_loops() {
+    repeat "$1" '__local uchar t@[16];
+for (int r = 0; r < 4; r++) {
+event_t e = async_work_group_copy(t@ + r * 4, in + r * n, 4, 0); wait_group_events(1, &e); }' | kernel
+}
+
+many_late_waits() {
+    repeat "$1" '__kernel void k@(__global int *in) { __local int t[4];
+event_t e = async_work_group_copy(t, in, 4, 0); in[9] = t[1]; wait_group_events(1, &e); }'
+}
+
 many_missing_waits() {
     repeat "$1" '__local uchar t@[4];
 event_t e@ = async_work_group_copy(t@, in + @, 4, 0);
