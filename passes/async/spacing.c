@@ -46,8 +46,9 @@ static bool lies_in(const Linear *value, int64_t low, int64_t high)
 static bool spans(Arena *arena, const Linear *distance, const Linear *size)
 {
     enum { FEW = 64 };
-    int64_t times =
-        size->count ? linear_scale_of(distance, size->terms[0].atom) / size->terms[0].scale : 1;
+    int64_t times = size && size->count
+                        ? linear_scale_of(distance, size->terms[0].atom) / size->terms[0].scale
+                        : 1;
     return lies_in(linear_add(arena, distance, size, -CLAMP(times, 1, FEW)), 0, FAR);
 }
 

@@ -38,7 +38,7 @@ static Sample expression(World *world, int depth)
     Sample right = op == OP_DIV || op == OP_REM
                        ? literal(world, 1, 5)
                        : expression(world, g_rand_int_range(world->random, 0, depth));
-    int64_t a = left.number, b = right.number, divisor = b ? b : 1;
+    int64_t a = left.number, b = right.number, divisor = MAX(b, 1);
     int64_t results[] = {
         [OP_ADD] = a + b,       [OP_SUB] = a - b,          [OP_MUL] = a * b,
         [OP_DIV] = a / divisor, [OP_REM] = a % divisor,    [OP_AND] = a & b,
