@@ -60,7 +60,7 @@ bool copies_are_apart(Arena *arena, const Trace *trace, const Copy *a, const Cop
     for (const Proviso *proviso = gap ? gap->provisos : NULL; proviso; proviso = proviso->next)
         if (!lies_in(proviso->value, proviso->low, proviso->high))
             return false;
-    return a->to_local == b->to_local && gap &&
+    return a->to_local == b->to_local && gap && first.size && second.size &&
            (spans(arena, gap, first.size) ||
             spans(arena, linear_scale(arena, gap, -1), second.size));
 }
@@ -231,7 +231,7 @@ bool rows_are_apart(const Rows *rows, bool tests_pitch, GPtrArray *tests)
     FOR_EACH (const Copy, copy, rows->copies) {
         Extent row = written_extent(arena, rows->trace, copy);
         const Linear *pitch = progression_of(rows, row.start).step;
-        if (!pitch || !value_is_steady(row.size) ||
+        if (!pitch || !row.size || !value_is_steady(row.size) ||
             !pitch_suffices(rows, pitch, row.size, tests_pitch ? tests : NULL))
             return false;
         needs = linear_inherit(arena, linear_inherit(arena, needs, row.start), row.size);
