@@ -161,14 +161,6 @@ void edits_after_statement(Edits *edits, const Node *statement, const char *line
                 statement_indent(statement));
 }
 
-void edits_around_statements(Edits *edits, const Node *first, const Node *last, const char *before,
-                             const char *after)
-{
-    const char *indent = statement_indent(first);
-    open_lines(edits, lead_in(first), -2 * first->size, before, indent);
-    close_lines(edits, last->span.end, 2 * last->size, after, indent);
-}
-
 // Lines that start within a token or a comment stay as they are.
 static void indent_code(Edits *edits, Span span, const char *indent)
 {
@@ -189,16 +181,6 @@ void edits_enclose(Edits *edits, const Node *first, const Node *last, const char
         indent_code(edits, span, layout_level(first));
     if (*after)
         close_lines(edits, span.end, 2 * last->size, after, indent);
-}
-
-void edits_at_block_end(Edits *edits, const Node *block, const char *lines)
-{
-    unsigned brace = block->span.end - 1;
-    const char *indent = arena_printf(
-        edits->unit->arena, "%s%s", layout_indent(block->span.source, brace), layout_level(block));
-    if (block->kid_count)
-        indent = statement_indent(block->kids[block->kid_count - 1]);
-    open_lines(edits, brace, 0, lines, indent);
 }
 
 void edits_remove_statement(Edits *edits, const Node *statement)

@@ -23,14 +23,9 @@ void edits_replace(Edits *edits, Span span, const char *text);
 // "Before" is before a loop's pragmas, and needs statement_lead_in() to succeed.
 void edits_before_statement(Edits *edits, const Node *statement, const char *lines);
 void edits_after_statement(Edits *edits, const Node *statement, const char *lines);
-// Adds lines before `first` and after `last`, both indented like `first`, and no braces.
-void edits_around_statements(Edits *edits, const Node *first, const Node *last, const char *before,
-                             const char *after);
 // Adds lines before `first` and after `last`, and indents those statements `depth` levels more.
 void edits_enclose(Edits *edits, const Node *first, const Node *last, const char *before,
                    const char *after, int depth);
-// Adds lines at the end of an exact block, indented like its statements.
-void edits_at_block_end(Edits *edits, const Node *block, const char *lines);
 // Removes an exact statement, with its line if nothing else is on it.
 void edits_remove_statement(Edits *edits, const Node *statement);
 
