@@ -18,15 +18,12 @@ bool directive_is_generated(const Directive *directive)
            g_str_has_prefix(((const Token *)opening->words->pdata[0])->text, SWITCH_PREFIX);
 }
 
-bool span_has_generated(Span span, const char *word)
+bool span_has_generated(Span span)
 {
     unsigned end = source_directive_index(span.source, span.end);
     for (unsigned i = source_directive_index(span.source, span.begin); i < end; i++) {
         const Directive *directive = span.source->directives->pdata[i];
-        if (directive->kind != DIRECTIVE_IF || !directive_is_generated(directive))
-            continue;
-        if (!word || g_strstr_len(span.source->text + directive->span.begin,
-                                  directive->next->span.begin - directive->span.begin, word))
+        if (directive->kind == DIRECTIVE_IF && directive_is_generated(directive))
             return true;
     }
     return false;

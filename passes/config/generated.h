@@ -13,7 +13,7 @@ bool name_is_generated(const char *name);
 bool directive_is_generated(const Directive *directive);
 // Whether the node is, or lies within, the original code behind a fast path.
 bool statement_is_fallback(const Node *statement);
-// Whether `span` holds such a fast path that mentions `word`; any, if that is NULL.
-bool span_has_generated(Span span, const char *word);
+// Whether `span` holds a fast path.
+bool span_has_generated(Span span);
 
 #endif

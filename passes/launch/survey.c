@@ -83,7 +83,7 @@ static const char *visit(Survey *survey, Decl *function, bool *reads_atomic)
     survey->weight += body->size;
     if (survey->weight > WEIGHT_LIMIT)
         return "it is too large";
-    if (span_has_generated(function->span, NULL))
+    if (span_has_generated(function->span))
         return "it has been rewritten already";
     const char *obstacle = NULL;
     FOR_EACH (const Decl, parameter, function->parameters)

@@ -23,7 +23,7 @@ static Fitness find_fitness(Pass *pass, Node *statement)
 {
     if (statement->size > SIZE_LIMIT || statement->span.source != pass->unit->main ||
         !node_is_exact(statement) || has_jump(statement) || effects_obstacle(statement) ||
-        pass_protected(pass, statement->span) || span_has_generated(statement->span, NULL) ||
+        pass_protected(pass, statement->span) || span_has_generated(statement->span) ||
         (statement->parent->kind != NODE_BLOCK && statement_has_unnamed_object(statement)))
         return UNFIT;
     g_autoptr(Arena) scratch = arena_new();

@@ -108,7 +108,7 @@ static const Node *rewrite_statements(Pass *pass, Node *const *statements, int c
         bool is_loop = node_is_loop(statement);
         LoopOutcome loop = {0};
         if (is_loop && !loop_is_wrapper(statement) && !run.is_settled &&
-            !span_has_generated(statement->span, NULL) && has_own_access(statement, done))
+            !span_has_generated(statement->span) && has_own_access(statement, done))
             loop = rewrite_loop(pass, statement, done->last);
         const Node *rewritten = loop.rewritten;
         if (!rewritten)
