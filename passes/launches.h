@@ -15,6 +15,7 @@ typedef struct {
     int step;         // between the ids of lanes in dimension 0
     int word;         // the widest access, in bytes
     bool is_distinct; // no two buffer arguments overlap
+    int unroll;       // of the innermost loops that lanes run together; 0 leaves it to the compiler
 } LaunchShape;
 
 static inline int shape_host_dimension(const LaunchShape *shape, int dimension)

@@ -1,6 +1,6 @@
 // NVIDIA's compiler fuses a product into a sum wherever it sees the two meet, even through memory.
-// Whether it sees that depends on aliasing and on how many uses the product has, and lanes change
-// both. A sum whose own operand is a product is fused from the start, and so is safe.
+// Whether it sees that depends on aliasing and on how many uses the product has, and a variant may
+// change both. A sum whose own operand is a product is fused from the start, and so is safe.
 #include "passes/analysis/control.h"
 #include "passes/analysis/roots.h"
 #include "passes/launch/writer.h"

@@ -182,6 +182,15 @@ static const char *spell_loop_step(Writer *writer, const Node *node)
     return arena_join(writer->arena, ", ", texts);
 }
 
+static bool is_innermost(const Node *loop)
+{
+    FOR_EACH_NODE (node, loop->kids[LOOP_BODY]) {
+        if (node_is_loop(node))
+            return false;
+    }
+    return true;
+}
+
 static void write_loop(Writer *writer, const Node *loop)
 {
     Lines *lines = &writer->lines;
@@ -198,6 +207,8 @@ static void write_loop(Writer *writer, const Node *loop)
         FOR_EACH (Node, use, uses)
             g_hash_table_insert(writer->stand_ins, use, names);
     }
+    if (writer->shape->unroll && loop->kind != NODE_DO && is_innermost(loop))
+        lines_add(lines, "#pragma unroll %d", writer->shape->unroll);
     if (loop->kind == NODE_DO)
         lines_add(lines, "do {");
     else

@@ -168,9 +168,8 @@ static const char *add_variant(Pass *pass, const Survey *survey, const VariantRe
     if (obstacle)
         return obstacle;
     const LaunchShape *shape = &request->shape;
-    if ((shape_lanes(shape) > 1 || shape->is_distinct) && survey->has_floats &&
-        (!traits->is_studied ||
-         lanes_may_round_anew(lanes_analyse(survey, merged_dimensions(shape)))))
+    if (survey->has_floats && (!traits->is_studied || lanes_may_round_anew(lanes_analyse(
+                                                          survey, merged_dimensions(shape)))))
         return "a product reaches a sum in another statement, and a compiler might round it "
                "otherwise";
     Writer writer = write_variant(survey, request, guard);

@@ -103,7 +103,7 @@ static void try_words(const Study *study, KernelTraits *traits, int widest)
     if (lanes < 2)
         return;
     Writer trial =
-        try_shape(study->survey, (LaunchShape){traits->first, {lanes, 1}, 1, WORD_LIMIT, true});
+        try_shape(study->survey, (LaunchShape){traits->first, {lanes, 1}, 1, WORD_LIMIT, true, 0});
     memcpy(traits->multiples, trial.multiples, sizeof traits->multiples);
     if (!runs_together(study, &trial))
         return;
@@ -134,7 +134,7 @@ static int streamed_bytes(const Study *study, int dimension, bool (*counts)(cons
 
 static void study_accesses(const Study *study, KernelTraits *traits)
 {
-    LaunchShape square = {traits->first, {2, 2}, 1, 1, true};
+    LaunchShape square = {traits->first, {2, 2}, 1, 1, true, 0};
     Spread across = 1U << traits->first, down = 1U << shape_host_dimension(&square, 1), shared = 0;
     int widest = 0;
     traits->streams = traits->is_regular = !study->has_hidden_accesses;

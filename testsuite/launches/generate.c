@@ -3,7 +3,7 @@
 //     generate-launches FOLDER SEED COUNT [KERNEL...]
 //
 // FOLDER gets batch.cl, batch.launch and `variants`, which holds one value of --variant a line.
-// The kernels named are only regrouped.
+// The kernels named get no floats.
 // The variants' launches are worked out here, with no code of the product's.
 #include <glib.h>
 #include <stdbool.h>
@@ -232,7 +232,7 @@ typedef struct {
     bool is_distinct;
 } Variant;
 
-static Variant choose_variant(const Kernel *kernel, bool is_single, GString *variants)
+static Variant choose_variant(const Kernel *kernel, GString *variants)
 {
     Variant variant = {.form = PICK("argument", "argument", "argument", "kept", "divided"),
                        .step = 1};
@@ -245,8 +245,6 @@ static Variant choose_variant(const Kernel *kernel, bool is_single, GString *var
         variant.step = PICK_INT(1, 1, 1, 1, 3);
         variant.is_distinct = !kernel->is_in_place && roll(4);
     }
-    if (is_single)
-        variant = (Variant){variant.form, variant.first, {1, 1, 1}, .step = 1};
     for (int i = 0; i < 3; i++)
         variant.local[i] = i < kernel->dimensions ? 1 + roll(i ? 2 : 5) : 1;
     g_string_append_printf(variants, "k%d %s %dx%dx%d first=%d lanes=%dx%d step=%d word=%d%s\n",
@@ -337,8 +335,7 @@ int main(int count, char **arguments)
 {
     if (count < 4)
         return 2;
-    g_autoptr(GRand) own_dice = dice =
-        g_rand_new_with_seed((guint32)strtol(arguments[2], NULL, 10));
+    g_autoptr(GRand) own_dice = dice = g_rand_new();
     g_autoptr(GStringChunk) own_strings = strings = g_string_chunk_new(1 << 16);
     g_autoptr(GString) source = g_string_new(
         "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
@@ -348,13 +345,17 @@ int main(int count, char **arguments)
     g_autoptr(GString) launches = g_string_new(NULL);
     g_autoptr(GString) variants = g_string_new(NULL);
     for (int number = 0; number < strtol(arguments[3], NULL, 10); number++) {
+        bool may_be_real =
+            !g_strv_contains((const char *const *)arguments + 4, text("k%d", number));
+        g_rand_set_seed_array(
+            dice, (guint32[]){(guint32)strtol(arguments[2], NULL, 10), (guint32)number}, 2);
         Kernel kernel = {source,
                          number,
                          PICK_INT(1, 2, 2, 3),
                          PICK_INT(1, 1, 2, 3, 4),
                          .is_planar = !roll(3),
                          .is_in_place = !roll(4),
-                         .is_real = !roll(2),
+                         .is_real = !roll(2) && may_be_real,
                          .asks_groups = !roll(4)};
         kernel.type = kernel.is_real
                           ? PICK("float", "float", "double")
@@ -362,9 +363,7 @@ int main(int count, char **arguments)
         kernel.narrow = kernel.is_real ? "float" : PICK("uchar", "char", "short", "uint");
         kernel.across = kernel.dimensions > 1 && !roll(4);
         add_kernel(&kernel);
-        Variant variant = choose_variant(
-            &kernel, g_strv_contains((const char *const *)arguments + 4, text("k%d", number)),
-            variants);
+        Variant variant = choose_variant(&kernel, variants);
         add_launch(launches, &kernel, &variant, true);
         add_launch(launches, &kernel, &variant, false);
     }

@@ -17,7 +17,7 @@ rewrite() {
 for ((seed = first; seed < first + batches; seed++)); do
     folder=$(mktemp -d)
     if ! rewrite; then
-        # Lanes are refused where floats might round otherwise.
+        # Variants are refused where floats might round otherwise.
         mapfile -t refused < <(sed -n "s/.*error: '\(k[0-9]*\)' keeps its launch: a product.*/\1/p" "$folder/report")
         rewrite "${refused[@]}" || true
     fi

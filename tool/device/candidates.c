@@ -168,10 +168,11 @@ static void add_tilings(Candidates *candidates, const Workbench *bench)
         const KernelTraits *traits =
             &g_array_index(listing->kernels, KernelTraits, i / G_N_ELEMENTS(tiles));
         const int *tile = tiles[i % G_N_ELEMENTS(tiles)];
-        VariantRequest variant = {traits->name,
-                                  {0, {tile[0], tile[1]}, 1, tile[0] > 1 ? WORD_LIMIT : 1, false},
-                                  HOST_LAUNCH_KEPT,
-                                  {1, 1, 1}};
+        VariantRequest variant = {
+            traits->name,
+            {0, {tile[0], tile[1]}, 1, tile[0] > 1 ? WORD_LIMIT : 1, false, 0},
+            HOST_LAUNCH_KEPT,
+            {1, 1, 1}};
         request.variants = &variant;
         g_autoptr(RewriteResult) result = traits->tiles ? workbench_rewrite(bench, request) : NULL;
         if (result && result->output)

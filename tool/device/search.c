@@ -215,6 +215,19 @@ static void try_shapes(Searcher *searcher)
     search->is_cut_short |= was_cut_short;
 }
 
+// A compiler does not unroll a loop that lanes have made long, and so waits for each of its loads.
+static void try_unrolling(Searcher *searcher)
+{
+    g_autoptr(GPtrArray) sorted = ranking(searcher->search);
+    Plan plan = ((Attempt *)sorted->pdata[0])->plan;
+    for (int times = 4;
+         times <= 16 && searcher->search->traits.has_loops && shape_lanes(&plan.shape) > 1;
+         times *= 2) {
+        plan.shape.unroll = times;
+        attempt(searcher, plan);
+    }
+}
+
 static void try_loops(Searcher *searcher)
 {
     g_autoptr(GPtrArray) sorted = ranking(searcher->search);
@@ -362,6 +375,7 @@ bool search_run(Search *search, Launch *launch, GError **error)
     attempt(&searcher, PLAIN_PLAN);
     if (search->has_traits)
         try_shapes(&searcher);
+    try_unrolling(&searcher);
     try_loops(&searcher);
     if (*plain->loops && search->original_ms < usual->ms)
         attempt(&searcher, (Plan){.shape = PLAIN_SHAPE, .loops = "off"});

@@ -62,8 +62,8 @@ static bool stays_full(const Grid *host, const Target *target, int lanes, double
 static LaunchShape wide_shape(const KernelTraits *traits, const Circumstances *launch,
                               int most_lanes)
 {
-    LaunchShape shape = {
-        traits->first, {traits->wide_lanes, 1}, 1, WORD_LIMIT, launch->is_distinct};
+    LaunchShape shape = {traits->first, {traits->wide_lanes, 1}, 1,
+                         WORD_LIMIT,    launch->is_distinct,     0};
     for (; shape.lanes[0] > 1 && shape.word >= 4; shape.lanes[0] /= 2, shape.word /= 2)
         if (shape.lanes[0] <= most_lanes &&
             words_fit(&shape, traits, WORD_LIMIT / shape.word, launch))
@@ -74,16 +74,16 @@ static LaunchShape wide_shape(const KernelTraits *traits, const Circumstances *l
 // Lanes that leave neighbouring work-items with neighbouring addresses.
 static LaunchShape spaced_shape(const KernelTraits *traits, const Circumstances *launch, int lanes)
 {
-    LaunchShape shape = {traits->first, {1, lanes}, 1, 1, launch->is_distinct};
+    LaunchShape shape = {traits->first, {1, lanes}, 1, 1, launch->is_distinct, 0};
     if (launch->grid.global[shape_host_dimension(&shape, 1)] >= 8 * (size_t)lanes)
         return shape;
-    return (LaunchShape){traits->first, {lanes, 1}, WARP, 1, launch->is_distinct};
+    return (LaunchShape){traits->first, {lanes, 1}, WARP, 1, launch->is_distinct, 0};
 }
 
 static LaunchShape tile_shape(const KernelTraits *traits, const Circumstances *launch, int across,
                               int down)
 {
-    LaunchShape shape = {traits->first, {across, down}, 1, WORD_LIMIT, launch->is_distinct};
+    LaunchShape shape = {traits->first, {across, down}, 1, WORD_LIMIT, launch->is_distinct, 0};
     if (across == 1 || !words_fit(&shape, traits, 1, launch)) {
         shape.word = 1;
         shape.step = across > 1 && !traits->walks_rows ? WARP : 1;
@@ -204,7 +204,7 @@ Plan forced_plan(const KernelTraits *traits, const Circumstances *launch, const 
     enum { FORCED_GROUP = 8, FORCED_WIDTH = 4 };
     LaunchShape shape = wide_shape(traits, launch, WORD_LIMIT);
     if (shape_lanes(&shape) == 1)
-        shape = (LaunchShape){0, {4, 1}, 1, WORD_LIMIT, false};
+        shape = (LaunchShape){0, {4, 1}, 1, WORD_LIMIT, false, 0};
     shape.lanes[1] = launch->grid.dimensions > 1 ? 2 : 1;
     shape.is_distinct = launch->is_distinct;
     if (!target->may_coarsen || !traits->rounds_alike)
@@ -244,7 +244,7 @@ GArray *candidate_shapes(const KernelTraits *traits, const Circumstances *launch
     for (size_t i = 0; traits->tiles && i < G_N_ELEMENTS(tiles); i++)
         offer(shapes, tile_shape(traits, launch, tiles[i][0], tiles[i][1]), launch, target);
     single.first = traits->first;
-    single.is_distinct = launch->is_distinct && traits->rounds_alike;
+    single.is_distinct = launch->is_distinct;
     if (traits->has_loops || traits->first)
         offer(shapes, single, launch, target);
     if (traits->tiles)

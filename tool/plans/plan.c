@@ -9,7 +9,8 @@ static const char *const host_names[] = {"argument", "kept", "divided", NULL};
 bool shape_equal(const LaunchShape *a, const LaunchShape *b)
 {
     return a->first == b->first && a->lanes[0] == b->lanes[0] && a->lanes[1] == b->lanes[1] &&
-           a->step == b->step && a->word == b->word && a->is_distinct == b->is_distinct;
+           a->step == b->step && a->word == b->word && a->is_distinct == b->is_distinct &&
+           a->unroll == b->unroll;
 }
 
 bool plan_equal(const Plan *a, const Plan *b)
@@ -37,6 +38,8 @@ char *plan_format(const Plan *plan)
         g_string_append_printf(text, " word=%d", shape->word);
     if (shape->is_distinct)
         g_string_append(text, " distinct");
+    if (shape->unroll)
+        g_string_append_printf(text, " unroll=%d", shape->unroll);
     if (plan->group[0])
         g_string_append_printf(text, " group=%ux%ux%u", plan->group[0], plan->group[1],
                                plan->group[2]);
@@ -69,6 +72,7 @@ static bool parse_word(const char *word, Plan *plan)
                 {"lanes=", (unsigned *)shape->lanes, 2, 1, LANE_LIMIT},
                 {"step=", (unsigned *)&shape->step, 1, 1, STEP_LIMIT},
                 {"word=", (unsigned *)&shape->word, 1, 1, WORD_LIMIT},
+                {"unroll=", (unsigned *)&shape->unroll, 1, 2, LANE_LIMIT},
                 {"group=", plan->group, MAX_DIMENSIONS, 1, GROUP_LIMIT}};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         if (g_str_has_prefix(word, keys[i].key))
@@ -122,6 +126,8 @@ char *plan_describe(const Plan *plan)
         g_string_append_printf(text, ", words of up to %d bytes", shape->word);
     if (shape->is_distinct && shape_lanes(shape) == 1)
         g_string_append(text, ", buffers known to be distinct");
+    if (shape->unroll)
+        g_string_append_printf(text, ", loops unrolled %d times", shape->unroll);
     if (plan->group[0])
         append_group(text, plan->group);
     if (*plan->loops)
