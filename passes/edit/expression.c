@@ -358,6 +358,9 @@ static const char *simple_form(const Speller *speller, const Node *node)
         return "$0$O$O";
     if (node->kind == NODE_SUBSCRIPT && !is_postfix_form(node->kids[0])) // as in `1[p + 2]`
         return "($0)[$1]";
+    if (node->kind == NODE_CAST &&
+        node->type->kind == TYPE_VECTOR) // a splat's brackets are no node
+        return "($T)($0)";
     if (node->kind == NODE_IF && node->kids[2])
         return "if ($0) $1 else $2";
     if (node->kind == NODE_CASE && node->kids[0])

@@ -380,6 +380,27 @@ static Node *lift_by_kind(Lifter *lifter, Node *node, CXCursor cursor, Span spel
     return lift_statement_kind(lifter, node, cursor, children);
 }
 
+// Clang ends `(float4)(x)` before its last bracket, and with it whatever ends in it.
+static void close_splat(Node *node)
+{
+    Span *span = &node->span;
+    unsigned end = span->end;
+    const Span *invocation = span->source ? source_invocation_at(span->source, span->begin) : span;
+    if (node_is_statement(node) || (invocation && invocation->end >= end))
+        return;
+    int depth = 0;
+    if (node->kind == NODE_CAST && node->type->kind == TYPE_VECTOR) {
+        FOR_EACH_TOKEN (token, *span)
+            depth += token_is_code(token) ? token_is(token, "(") - token_is(token, ")") : 0;
+    }
+    const Token *next = depth == 1 ? source_code_after(span->source, end) : NULL;
+    end = token_is(next, ")") ? next->end : end;
+    FOR_EACH_KID (kid, node)
+        end = kid->span.source == span->source ? MAX(end, kid->span.end) : end;
+    if (end > span->end)
+        span->end = node->written.end = end;
+}
+
 Node *lift(Lifter *lifter, CXCursor cursor)
 {
     Unit *unit = lifter->unit;
@@ -400,6 +421,7 @@ Node *lift(Lifter *lifter, CXCursor cursor)
         spelling.source == node->written.source && spelling.begin == node->written.begin;
     lifter->depth++;
     node = lift_by_kind(lifter, node, cursor, spelling);
+    close_splat(node);
     lifter->depth--;
     return node;
 }

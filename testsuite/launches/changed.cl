@@ -57,6 +57,15 @@ __kernel void records(__global const Record *in, __global Record *out, int n)
     }
 }
 
+#define SPLAT(v) (uint4)(v > 1 ? v : 2) * (uint)get_global_id(0)
+
+__kernel void splats(__global const uint4 *in, __global uint4 *out, int n)
+{
+    uint4 sum = in[AT] + (uint4)(n + 1);
+    sum ^= SPLAT(n);
+    out[AT] = n ? sum : (uint4)(SCALE);
+}
+
 // The driver reads another kernel than the passes do.
 __kernel void disguised(__global const uint *in, __global uint *out, int n)
 {

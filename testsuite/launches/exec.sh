@@ -68,8 +68,8 @@ set +m
 
 needs_oclgrind
 export OCL_ICD_VENDORS=/usr/lib/oclgrind/liboclgrind-rt-icd.so
-same_results "${force[@]}" changed.cl -DSCALE=2 abcd queries stencil sideways records
-has stderr "another launch: 4"
+same_results "${force[@]}" changed.cl -DSCALE=2 abcd queries stencil sideways records splats
+has stderr "another launch: 5"
 lacks stderr "Kernel: "
 same_results "${force[@]}" changed.cl -DSCALE=2 aef in_place
 has stderr "another launch: 1"

@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { BYTES = 1 << 15, SHIFT = 1 << 10 };
+enum { BYTES = 1 << 16, SHIFT = 1 << 10 };
 
 typedef enum { APART, SAME, OVERLAPPING, UNSET } Buffers;
 
