@@ -247,11 +247,11 @@ static Variant choose_variant(const Kernel *kernel, GString *variants)
     }
     for (int i = 0; i < 3; i++)
         variant.local[i] = i < kernel->dimensions ? 1 + roll(i ? 2 : 5) : 1;
-    g_string_append_printf(variants, "k%d %s %dx%dx%d first=%d lanes=%dx%d step=%d word=%d%s\n",
+    g_string_append_printf(variants, "k%d %s %dx%dx%d first=%d lanes=%dx%d step=%d word=%d%s%s\n",
                            kernel->number, variant.form, variant.local[0], variant.local[1],
                            variant.local[2], variant.first, variant.lanes[0], variant.lanes[1],
                            variant.step, PICK_INT(16, 16, 16, 8, 4, 1),
-                           variant.is_distinct ? " distinct" : "");
+                           variant.is_distinct ? " distinct" : "", roll(6) ? "" : " unroll=4");
     return variant;
 }
 
