@@ -99,11 +99,30 @@ const Linear *trace_arm(Tracer *tracer, const Node *node)
     return NULL;
 }
 
+bool access_is_aligned(const Access *access)
+{
+    const Type *type = access->type;
+    if (type->kind != TYPE_RECORD && type->align != type->size)
+        return false;
+    for (const Node *part = access->node; part->kid_count && part->kind != NODE_LOAD;
+         part = part->kids[0]) {
+        if (part->kind != NODE_MEMBER)
+            continue;
+        const Type *record =
+            part->op == OP_ARROW ? part->kids[0]->type->element : part->kids[0]->type;
+        if (record->align < type->align || part->field->offset % type->align)
+            return false;
+    }
+    return true;
+}
+
+// Either then vouches for the other's alignment too, so they must promise the same.
 static bool is_same_access(const Access *a, const Access *b)
 {
     return a->is_certain && b->is_certain && linear_is_exact(a->address) &&
            linear_equal(a->address, b->address) && a->size == b->size && a->reads == b->reads &&
-           a->writes == b->writes;
+           a->writes == b->writes && a->type->align == b->type->align && access_is_aligned(a) &&
+           access_is_aligned(b);
 }
 
 // Each arm is traced as if it were certain. What only one of them does is not.

@@ -90,6 +90,8 @@ Trace *trace_copies(Arena *arena, const Node *first, const Node *last, NumberMod
 
 // Whether the value is the same wherever in the region it is computed.
 bool value_is_steady(const Linear *value);
+// A packed struct or a typedef may place an object where its plain type could not be.
+bool access_is_aligned(const Access *access);
 bool trace_has_loop(const Trace *trace, const Node *node);
 // The first limit whose gap shrinks. A loop that has any limits has such a one.
 const Limit *trace_main_limit(const Trace *trace);

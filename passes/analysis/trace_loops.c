@@ -436,6 +436,12 @@ static bool is_touched_in(const Node *part, const Decl *variable)
     return false;
 }
 
+// The variable is to index a private array, as an int.
+static bool fits_index(int64_t value)
+{
+    return ABS(value) < ITERATION_LIMIT;
+}
+
 // A variable from which the body can tell its iteration. Its provisos are added to `iterations`.
 static Count *find_count(const Loop *loop, const Linear **iterations)
 {
@@ -445,7 +451,8 @@ static Count *find_count(const Loop *loop, const Linear **iterations)
         bool is_tested = linear_scale_of(limit->low, mover->stand_in) ||
                          linear_scale_of(limit->high, mover->stand_in);
         if (!is_tested || !mover->step || mover->step->count || !mover->step->low ||
-            !linear_is_exact(start) ||
+            !linear_is_exact(start) || !fits_index(start->low) ||
+            !fits_index(mover->step->low * (*iterations)->low) ||
             is_touched_in(loop->node->kids[LOOP_BODY], mover->variable) ||
             is_touched_in(loop->node->kids[LOOP_CONDITION], mover->variable))
             continue;

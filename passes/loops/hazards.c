@@ -211,9 +211,20 @@ static bool keeps_order(AccessPlan *plan, const Access *member, const Access *ot
     return stores ? !other->writes && precedes(plan, other, member) : precedes(plan, member, other);
 }
 
-// Whether `first` is over before `second` starts, for good: no loop holds both.
+static bool are_alternatives(const Access *first, const Access *second)
+{
+    const Node *arm = first->site;
+    while (arm->parent && !node_holds(arm->parent, second->site))
+        arm = arm->parent;
+    return arm->position && (arm->parent->kind == NODE_IF || arm->parent->kind == NODE_CHOICE);
+}
+
+// Whether `first` is over before `second` starts, for good: no loop holds both. A store may be
+// certain only because the other arm makes it too, and the stream would then overwrite that one.
 static bool is_over_before(const AccessPlan *plan, const Access *first, const Access *second)
 {
+    if (first->writes && are_alternatives(first, second))
+        return false;
     for (const Node *around = first->site; around; around = around->parent)
         if (trace_has_loop(plan->trace, around) && node_holds(around, second->site))
             return false;

@@ -57,13 +57,15 @@ static void add_fast_loop(WideLoop *loop)
     else
         add_search(loop);
     if (path->plan->shape == SHAPE_LOOP &&
-        count_is_complete(path, loop_pace(path->plan, loop->step_bytes)))
+        count_is_complete(path, loop_pace(path->plan, loop->step_bytes))) {
+        g_hash_table_remove_all(path->speller.replaced); // the last test is outside the windows
         add_condition(loop);
-    else if (loop->tests->len || loop->macro_tests->len) // Mesa aborts on this hint before `do`
+    } else if (loop->tests->len || loop->macro_tests->len) { // Mesa aborts on this hint before `do`
         lines_add_code(&loop->lines, 0,
                        arena_printf(path->arena, "%s%s",
                                     loop->node->kind == NODE_DO ? "" : "CLRW_ROLLED ",
                                     spell_rest(loop)));
+    }
 }
 
 static Guarded guarded_loop(WideLoop *loop, const Node *statement)

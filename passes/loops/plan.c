@@ -93,23 +93,6 @@ static bool is_plain_data(const Type *type)
     return size == type->size && !type->is_union;
 }
 
-// A packed struct or a typedef may place an object where its plain type could not be.
-static bool is_aligned(const Node *object, const Type *type)
-{
-    if (type->kind != TYPE_RECORD && type->align != type->size)
-        return false;
-    for (const Node *part = object; part->kid_count && part->kind != NODE_LOAD;
-         part = part->kids[0]) {
-        if (part->kind != NODE_MEMBER)
-            continue;
-        const Type *record =
-            part->op == OP_ARROW ? part->kids[0]->type->element : part->kids[0]->type;
-        if (record->align < type->align || part->field->offset % type->align)
-            return false;
-    }
-    return true;
-}
-
 // There, a loop's variables may belong to either iteration, so they cannot index a private copy.
 static bool is_between_iterations(const AccessPlan *plan, const Access *access)
 {
@@ -136,7 +119,7 @@ const char *access_obstacle(const AccessPlan *plan, const Access *access)
 {
     if (access->size > LARGEST_ELEMENT || !is_plain_data(access->type))
         return "this element is large, has padding, or differs between devices";
-    if (!is_aligned(access->node, access->type))
+    if (!access_is_aligned(access))
         return "this element may be less aligned than its type";
     if (!has_movable_text(access))
         return "this is an atomic, a store to some lanes, or a built-in that needs more alignment";

@@ -149,13 +149,11 @@ static void add_stream(AccessPlan *plan, const Family *family, int64_t begin, in
         g_ptr_array_add(stream->members, access);
         covered += high - low;
     }
-    if (stream->span > LONGEST_RUN) {
+    if (stream->span > LONGEST_RUN) // it is then split, or taken as a loop
         plan->is_too_long = true;
-        plan_decline(plan, first->node, "the run is too long to hold in registers");
-    } else if (stream->base && covered &&
-               (plan->shape != SHAPE_RUN || 2 * covered >= stream->span) && find_element(stream)) {
+    else if (stream->base && covered && (plan->shape != SHAPE_RUN || 2 * covered >= stream->span) &&
+             find_element(stream))
         g_ptr_array_add(plan->streams, stream);
-    }
 }
 
 static int compare_offsets(const void *a, const void *b)

@@ -1,0 +1,4 @@
+[rows]
+global = 2
+in = random(global * 16)
+out = zeros(global)
