@@ -42,6 +42,7 @@ shell_test(launches/exec.sh)
 shell_test(launches/tune.sh)
 
 shell_test(tool/usage.sh)
+shell_test(tool/dump.sh)
 shell_test(tool/exec.sh)
 shell_test(tool/exec_drivers.sh)
 shell_test(tool/files.sh)

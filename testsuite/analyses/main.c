@@ -34,6 +34,8 @@ int main(void)
     add_uniformity_tests(tests);
     add_event_tests(tests);
     add_spacing_tests(tests);
+    add_estimate_tests(tests);
+    add_plan_tests(tests);
     Suite *suite = suite_create("analyses");
     suite_add_tcase(suite, tests);
     SRunner *runner = srunner_create(suite);

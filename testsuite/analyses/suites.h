@@ -17,5 +17,7 @@ void add_constraint_tests(TCase *tests);
 void add_uniformity_tests(TCase *tests);
 void add_event_tests(TCase *tests);
 void add_spacing_tests(TCase *tests);
+void add_estimate_tests(TCase *tests);
+void add_plan_tests(TCase *tests);
 
 #endif
