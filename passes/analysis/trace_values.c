@@ -158,7 +158,7 @@ static const Linear *trace_load(Tracer *tracer, const Node *load)
     Decl *variable = node_variable(object);
     if (variable && variable_is_tracked(variable))
         return tracer_get(tracer, variable);
-    if (variable && variable->has_value && tracer->numbers != NUMBERS_LIKELY)
+    if (variable && variable->has_value && tracer->numbers == NUMBERS_FIXED)
         return linear_constant(tracer->arena, variable->value);
     const Linear *address = trace_address(tracer, object);
     record_object(tracer, object, address, true, false);

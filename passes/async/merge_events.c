@@ -59,22 +59,35 @@ bool merge_conclude(Merger *merger, Patch *patch, const Node *site, const char *
     return true;
 }
 
-// Whether each iteration starts a batch of its own on one variable, and waits for it.
-static bool is_one_batch(const Rows *rows, Slot event)
+// Whether each iteration makes batches of copies one after another, each on an event that it waits
+// for before the next, and does nothing else with those events.
+static bool waits_for_each_batch(const Rows *rows)
 {
-    const Node *wait = rows->waits->pdata[0];
-    const Family *family = node_family(wait->kids[0]);
-    unsigned own = 1;
-    FOR_EACH (const Copy, copy, rows->copies) {
-        const Node *statement = node_statement(copy->call);
-        bool joins = copy_index == 0 ? node_is_zero(copy->chain)
-                                     : slots_equal(object_slot(copy->chain), event);
-        if (!slots_equal(copy_slot(copy), event) || !joins || statement->parent != wait->parent ||
-            statement->position > wait->position)
-            return false;
-        own += family_mentions(family, event.variable, statement);
+    Slot open = {0};
+    const Node *block = NULL;
+    FOR_EACH (const Node, statement, rows->statements) {
+        Copy copy;
+        bool continues = open.variable && statement->parent == block;
+        if (statement_copy(statement, &copy)) {
+            if (open.variable ? !continues || !slots_equal(object_slot(copy.chain), open) ||
+                                    !slots_equal(copy_slot(&copy), open)
+                              : !node_is_zero(copy.chain) || !copy_slot(&copy).variable)
+                return false;
+            open = copy_slot(&copy);
+            block = statement->parent;
+        } else if (statement_is_wait(statement)) {
+            if (!continues || !slots_equal(statement_wait_slot(statement), open))
+                return false;
+            open = (Slot){0};
+        } else {
+            // What a last `if` guards is listed too.
+            bool is_guard = statement->kind == NODE_IF && (node_async_parts(statement) & HAS_WAIT);
+            FOR_EACH_NODE (each, is_guard ? statement->kids[0] : (Node *)statement)
+                if (each->kind == NODE_VARIABLE && type_holds_events(each->type))
+                    return false;
+        }
     }
-    return rows->waits->len == 1 && own == family_mentions(family, event.variable, rows->loop);
+    return !open.variable;
 }
 
 // The tests are about the values before the loop, so their result is kept.
@@ -90,29 +103,32 @@ static void test_ahead(Patch *patch, const Node *loop, Guard guard, const GPtrAr
     guard_require(guard.run_tests, result);
 }
 
-static void patch_loop(Patch *patch, const Rows *rows, const Decl *event, Guard guard)
+static void patch_loop(Patch *patch, const Rows *rows, Guard guard)
 {
-    const Node *loop = rows->loop, *wait = rows->waits->pdata[0];
+    Arena *arena = patch->arena;
+    const Node *loop = rows->loop, *first_wait = rows->waits->pdata[0];
     const char *shared = edits_fresh_name(patch->pass->edits, "rows");
-    bool is_certain =
-        guard_is_empty(guard) && wait->parent == loop->kids[LOOP_BODY] && rows_surely_run(rows);
-    patch_before(patch, loop, arena_printf(patch->arena, "event_t %s = 0;", shared));
+    bool is_certain = guard_is_empty(guard) && first_wait->parent == loop->kids[LOOP_BODY] &&
+                      rows_surely_run(rows);
+    // A wait for no event is undefined.
+    const char *flag = is_certain ? NULL : edits_fresh_name(patch->pass->edits, "pending");
+    patch_before(patch, loop, arena_printf(arena, "event_t %s = 0;", shared));
+    if (flag)
+        patch_before(patch, loop, arena_printf(arena, "bool %s = false;", flag));
     FOR_EACH (const Copy, copy, rows->copies)
         redirect_copy(patch, copy, shared, false);
-    const Family *family = node_family(wait->kids[0]);
-    if (family_mentions(family, event, NULL) == family_mentions(family, event, loop))
-        patch_undeclare(patch, event);
-    if (is_certain) {
-        retire_wait(patch, wait, shared, guard, "");
-        patch_after(patch, loop, wait_text(patch->arena, shared));
-        return;
+    FOR_EACH (const Node, wait, rows->waits) {
+        const Family *family = node_family(wait->kids[0]);
+        const Decl *event = statement_wait_slot(wait).variable;
+        if (family_mentions(family, event, NULL) == family_mentions(family, event, loop))
+            patch_undeclare(patch, event);
+        if (flag)
+            patch_before(patch, wait, arena_printf(arena, "%s = true;", flag));
+        retire_wait(patch, wait, shared, guard,
+                    flag ? arena_printf(arena, "\n%s = false;", flag) : "");
     }
-    // A wait for no event is undefined.
-    const char *flag = edits_fresh_name(patch->pass->edits, "pending");
-    patch_before(patch, loop, arena_printf(patch->arena, "bool %s = false;", flag));
-    patch_before(patch, wait, arena_printf(patch->arena, "%s = true;", flag));
-    retire_wait(patch, wait, shared, guard, arena_printf(patch->arena, "\n%s = false;", flag));
-    patch_after(patch, loop, guarded_wait_text(loop, flag, shared));
+    patch_after(patch, loop,
+                flag ? guarded_wait_text(loop, flag, shared) : wait_text(arena, shared));
 }
 
 static void merge_loop(Merger *merger, const Node *loop)
@@ -121,13 +137,13 @@ static void merge_loop(Merger *merger, const Node *loop)
     const char *obstacle = rows_parse(loop, NUMBERS_FIXED, &rows);
     if (rows.copies->len == 0 || rows.waits->len == 0)
         return;
-    const Node *wait = rows.waits->pdata[0];
-    Slot event = statement_wait_slot(wait);
-    Family *family = node_family(wait->kids[0]);
-    bool is_merged = event.variable && g_str_has_prefix(event.variable->name, "clrw_rows");
-    if (is_merged || g_hash_table_contains(merger->changed, family))
-        return;
-    if (!obstacle && !is_one_batch(&rows, event))
+    FOR_EACH (const Node, wait, rows.waits) {
+        const Decl *event = statement_wait_slot(wait).variable;
+        if ((event && g_str_has_prefix(event->name, "clrw_rows")) ||
+            g_hash_table_contains(merger->changed, node_family(wait->kids[0])))
+            return;
+    }
+    if (!obstacle && !waits_for_each_batch(&rows))
         obstacle = "its iterations do not each make their copies and then wait for them";
     GPtrArray *tests = arena_list(rows.arena);
     Patch *patch = patch_new(merger->pass);
@@ -138,11 +154,12 @@ static void merge_loop(Merger *merger, const Node *loop)
         patch_refuse(patch, guard.obstacle);
         if (tests->len)
             test_ahead(patch, loop, guard, tests);
-        patch_loop(patch, &rows, event.variable, guard);
+        patch_loop(patch, &rows, guard);
     }
     if (merge_conclude(merger, patch, loop,
                        "one wait follows the loop, in place of one in each iteration"))
-        g_hash_table_add(merger->changed, family);
+        FOR_EACH (const Node, wait, rows.waits)
+            g_hash_table_add(merger->changed, node_family(wait->kids[0]));
 }
 
 // Whether copies only ever fill the array, and each wait lists it from its start. Its first event
@@ -231,10 +248,10 @@ void merge_events(Pass *pass)
         FOR_EACH (Family, family, function_families(function))
             merge_array(&merger, family);
         FOR_EACH_NODE (each, function_body(function))
-            if (each->kind == NODE_BLOCK && (node_async_parts(each) & HAS_WAIT))
-                merge_in_block(&merger, each);
-        FOR_EACH_NODE (each, function_body(function))
             if (node_is_loop(each) && !loop_is_wrapper(each) && (node_async_parts(each) & HAS_WAIT))
                 merge_loop(&merger, each);
+        FOR_EACH_NODE (each, function_body(function))
+            if (each->kind == NODE_BLOCK && (node_async_parts(each) & HAS_WAIT))
+                merge_in_block(&merger, each);
     }
 }
