@@ -51,6 +51,8 @@ __kernel void forms(__global const uchar *in, __global uint *out, __global uchar
     quads[3].lo = THROUGH(quads);
     quads[4] = HALVES(v);
     reals[0] = SPLAT(a);
+    reals[2] = reals[0] / SPLAT(a + b);
+    reals[3] = (float4)(a / b);
     out[4] = SIGNS(a, b);
     out[5] = NUMBERS(a) + SEVEN;
     reals[1] = REALS(a);
