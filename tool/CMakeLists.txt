@@ -25,6 +25,7 @@ add_executable(clrewrite
   device/verdicts.c
   device/verify.c
   device/workbench.c
+  device/written.c
   exec.c
   exec_cache.c
   exec_environment.c

@@ -237,7 +237,7 @@ static void allow_for_other_data(Prober *prober, const Recipe *recipe, const cha
     g_autofree size_t *others = g_new0(size_t, subject->signature->count + 1);
     for (unsigned attempt = 0; attempt < 4 * G_N_ELEMENTS(rules); attempt++) {
         Recipe variant = *recipe;
-        variant.length = MAX(recipe->length, 1);
+        variant.length = MAX(recipe->length, 2);
         variant.salt += attempt;
         variant.data = attempt % 2 ? recipe->data : rules[attempt / 2 % G_N_ELEMENTS(rules)];
         variant.pin_count = 0;

@@ -8,7 +8,8 @@
 
 enum {
     BATCH = 20,
-    PLAIN_LAUNCHES = 120, // given whether or not they do anything new, where a device runs them
+    CHASE_RUNS = 6,
+    PLAIN_LAUNCHES = 120, // given whether or not they do anything new, fewer on Oclgrind alone
     USUAL_ATTEMPTS = 400,
     MOST_ATTEMPTS = 6000, // while a person's change has not run
     LAUNCH_LIMIT = 400,
@@ -23,7 +24,18 @@ typedef struct {
     Recipe *recipe;
 } Goal;
 
+// Varies one value by the secant method, until a goal's operands meet.
+typedef struct {
+    int version;
+    unsigned step;
+    Recipe recipe;
+    Pin pin;
+    Number values[2], gaps[2]; // the latest last
+    unsigned runs;             // 0 if there is no chase
+} Chase;
+
 struct Search {
+    Chase chase;
     GArray *goals;                    // of Goal
     unsigned *goal_of[VERSION_COUNT]; // for each step, its place there plus 1
     guint64 seed, draws, first_step;
@@ -275,11 +287,40 @@ static void approach_goal(Inference *inference, const Goal *goal, Recipe *recipe
             draw_value(inference, type, subject->facts->parameters[pin.parameter].steers);
     }
     pin_fitting(subject, recipe, pin);
+    if (pin.count == 1 &&
+        !(inference->prober.changes->models[goal->version]->seen[goal->step] & RELATION_EQUAL))
+        search->chase = (Chase){goal->version, goal->step, *recipe, pin, .runs = 1};
+}
+
+// After a run: picks the chase's next value, or ends it.
+static void follow_chase(Inference *inference, bool ran)
+{
+    Chase *chase = &inference->search->chase;
+    const Model *model = inference->prober.changes->models[chase->version];
+    if (!chase->runs || !ran || !model->fresh[chase->step] || chase->runs == CHASE_RUNS) {
+        chase->runs = 0;
+        return;
+    }
+    Approach approach = g_array_index(model->approaches, Approach, model->approach_of[chase->step]);
+    Number *x = chase->values, *gap = chase->gaps;
+    x[0] = x[1];
+    gap[0] = gap[1];
+    x[1] = chase->pin.values[0];
+    gap[1] = approach.a - approach.b;
+    Number next =
+        chase->runs++ == 1 ? x[1] + 16 : x[1] - gap[1] * (x[1] - x[0]) / (gap[1] - gap[0]);
+    bool is_real = number_is_real(
+        parameter_lane_type(subject_of(inference), chase->pin.parameter, chase->pin.lane));
+    chase->pin.values[0] = is_real ? next : roundl(next);
+    pin_fitting(subject_of(inference), &chase->recipe, chase->pin);
+    chase->runs = gap[1] != 0 && isfinite(next) ? chase->runs : 0;
 }
 
 static Recipe draw_recipe(Inference *inference)
 {
     Search *search = inference->search;
+    if (search->chase.runs)
+        return search->chase.recipe;
     const Goal *goal = draw(search, 2) ? draw_goal(inference) : NULL;
     Recipe recipe =
         goal ? *goal->recipe
@@ -288,7 +329,8 @@ static Recipe draw_recipe(Inference *inference)
         approach_goal(inference, goal, &recipe);
     else
         recipe.salt = search->attempts;
-    for (unsigned count = goal ? draw(search, 4) / 3 : 1 + draw(search, 4); count > 0; count--)
+    for (unsigned count = goal ? !search->chase.runs && !draw(search, 4) : 1 + draw(search, 4);
+         count > 0; count--)
         vary(inference, &recipe);
     return recipe;
 }
@@ -309,13 +351,19 @@ static void attempt(Inference *inference, GPtrArray *specs)
     g_autofree char *label = g_strdup_printf("search-%u", ++search->attempts);
     g_autofree char *name = launch_name(inference, label);
     lab_progress(prober->lab, "inferring the launch [%s]", name);
-    if (!is_untried(inference, &recipe) ||
-        !measure_by_model(prober, &recipe, name, inference->counts))
+    bool is_clean = is_untried(inference, &recipe) &&
+                    measure_by_model(prober, &recipe, name, inference->counts);
+    g_autoptr(LaunchSpec) spec =
+        is_clean ? probe_second(prober, &recipe, name, inference->counts) : NULL;
+    follow_chase(inference, is_clean);
+    if (!is_clean)
         return;
-    g_autoptr(LaunchSpec) spec = probe_second(prober, &recipe, name, inference->counts);
     bool is_modelled = spec->provenance.is_modelled;
-    bool is_cheap = spec->provenance.skips_oclgrind && prober->lab->device && prober->is_edit &&
-                    search->launches < PLAIN_LAUNCHES && prober->run.wrote;
+    unsigned plain = prober->lab->device                    ? PLAIN_LAUNCHES
+                     : prober->run.steps < BRIEF_STEPS / 50 ? PLAIN_LAUNCHES / 4
+                                                            : 0;
+    bool is_cheap = spec->provenance.skips_oclgrind && prober->is_edit &&
+                    search->launches < plain && prober->run.wrote;
     if (!is_cheap && !saw_news(prober->changes) &&
         (!is_modelled || prober->changes->is_approximate || spec->provenance.skips_oclgrind)) {
         search_note_run(inference, &recipe);

@@ -175,7 +175,7 @@ static bool find_plan(Plan *plan)
     g_autoptr(GArray) shapes = g_array_new(FALSE, FALSE, sizeof(Shape));
     for (unsigned i = inference->bases->len; i-- > 0;)
         if (g_array_index(inference->bases, Recipe, i).shape.is_hinted &&
-            shape_group(&g_array_index(inference->bases, Recipe, i).shape) >= TRIAL_SIDE)
+            shape_group(&g_array_index(inference->bases, Recipe, i).shape) % TRIAL_SIDE == 0)
             g_array_append_val(shapes, g_array_index(inference->bases, Recipe, i).shape);
     for (size_t i = 0; subject_of(inference)->facts->uses_groups && i < G_N_ELEMENTS(sides); i++) {
         Shape shape;

@@ -53,7 +53,7 @@ Number special_value(const Subject *subject, DataRule rule, NumberType type, gui
     Number sign = which % 2 ? -1 : 1;
     bool is_rare = which >= SPECIAL_VALUES - 4;
     if (rule == DATA_NEGATIVE)
-        return which == 0 ? 1 : -(Number)which * (number_is_real(type) ? 0.375 : 1);
+        return -(Number)(2 * which + 1) * (number_is_real(type) ? 0.1875 : 1);
     if (!number_is_real(type) && rule == DATA_LIMITS && which >= 4)
         return which % 2 ? number_maximum(type) - (which > 8) : number_minimum(type) + (which > 8);
     if (rule == DATA_ZEROS && which >= 4)

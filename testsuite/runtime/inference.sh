@@ -3,6 +3,11 @@
 # shellcheck source=testsuite/runtime/lib.sh
 . "$(dirname "$0")/lib.sh"
 
+# The budget is of wall time, which a busy machine must not turn into a verdict.
+clrewrite() {
+    command clrewrite "$@" --budget 600
+}
+
 # found_by LAUNCH MACRO...: the variant differs, and that launch is the first to show it.
 found_by() {
     variant hash.cl "${@:2}" >other.cl

@@ -90,6 +90,40 @@ START_TEST(values_have_their_bytes)
 }
 END_TEST
 
+START_TEST(picked_numbers_do_not_depend_on_where_filling_starts)
+{
+    g_autoptr(Launch) launch = bound("in = pick(64, n, 200)");
+    guint8 whole[64];
+    guint8 part[16];
+    fill_argument(&launch->arguments[IN], launch->data[IN], 0, sizeof whole, whole);
+    fill_argument(&launch->arguments[IN], launch->data[IN], 24, sizeof part, part);
+    ck_assert_mem_eq(whole + 24, part, sizeof part);
+    unsigned threes = 0;
+    for (size_t i = 0; i < sizeof whole; i++) {
+        ck_assert(whole[i] == 3 || whole[i] == 200);
+        threes += whole[i] == 3;
+    }
+    ck_assert(threes > 0 && threes < sizeof whole);
+}
+END_TEST
+
+START_TEST(numbers_are_spelled_briefly_and_exactly)
+{
+    static const struct {
+        NumberType type;
+        double value;
+        const char *text;
+    } rows[] = {{NUMBER_FLOAT, 1, "1.0"},      {NUMBER_FLOAT, 0.1F, "0.1"},
+                {NUMBER_FLOAT, -0.0, "-0.0"},  {NUMBER_FLOAT, 1500, "1500.0"},
+                {NUMBER_FLOAT, 1e30, "1e+30"}, {NUMBER_DOUBLE, 0.1F, "0.10000000149011612"},
+                {NUMBER_INT, -7, "-7"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_autofree char *text = number_spell(rows[i].type, rows[i].value);
+        ck_assert_str_eq(text, rows[i].text);
+    }
+}
+END_TEST
+
 START_TEST(buffers_are_exact_unless_padded)
 {
     g_autoptr(Launch) exact = bound("in = random(0)");
@@ -120,6 +154,8 @@ static const char *const mistakes[][2] = {
     {"lenght = 2", ":2: error: [s] lenght: not a parameter of k(in, n, out"},
     {"what", ":2: error: expected `key = value`"},
     {"[s]", "appears twice"},
+    {"in = pick(3)", "expected pick(count, value, ...)"},
+    {"in = pick(3, 256)", "256 does not fit in uchar"},
     {"in = 7", "expected contents"},
     {"in = random(3, 9)", "expected random(count) or"},
     {"in = random(3, 9, 1)", "low end is above"},
@@ -282,6 +318,8 @@ TCase *launch_tests(void)
     tcase_add_test(tests, keys_refer_to_each_other_in_any_order);
     tcase_add_test(tests, values_have_their_bytes);
     tcase_add_test(tests, buffers_are_exact_unless_padded);
+    tcase_add_test(tests, picked_numbers_do_not_depend_on_where_filling_starts);
+    tcase_add_test(tests, numbers_are_spelled_briefly_and_exactly);
     tcase_add_loop_test(tests, a_mistake_is_named, 0, G_N_ELEMENTS(mistakes));
     tcase_add_loop_test(tests, files_as_people_save_them, 0, G_N_ELEMENTS(saved_forms));
     tcase_add_loop_test(tests, limits_on_files, 0, G_N_ELEMENTS(large_files));

@@ -17,6 +17,23 @@ expect 1 "$BARE" bench hash.cl wrong.cl --device cpu
 lacks stdout 'speed-up'
 expect 0 clrewrite bench hash.cl hash.cl --device cpu --infer
 has stdout 'hash [speed.hash]'
+has stdout 'the launch was inferred'
+has stdout "of the device's limit"
+
+# A width follows the grid, a count does not, and the buffers are large enough for Oclgrind.
+cat >window.cl <<'END'
+__kernel void k(__global const uchar *in, __global uint *out, int width, int side)
+{
+    int x = get_global_id(0), y = get_global_id(1);
+    for (int i = 0; i < side * side; i++)
+        out[y * width + x] += in[(y + i / side) * (width + side) + x + i % side];
+}
+END
+expect 0 clrewrite launch window.cl --device oclgrind --only speed.k -o window.launch
+for line in 'global = 32, 32' 'width = 32' 'side = 8'; do
+    has window.launch "$line"
+done
+expect 0 clrewrite verify window.cl window.cl --device oclgrind --only speed
 
 # The options that tune prints give its output again.
 sed 's/STEP;/h = h * 31 + p[i];/; s/; i < n/i = 0&/' hash.cl >plain.cl

@@ -4,10 +4,9 @@
 #include "tool/device/facts.h"
 #include "tool/device/launches.h"
 #include "tool/device/verdicts.h"
+#include "tool/device/written.h"
 
 #include <string.h>
-
-enum { WRITTEN_STEPS = 20 << 20 }; // that the model spends on a kernel's written launches
 
 // Inferred launches are brief, so one that is not over by then never will be.
 static const double inferred_timeout = 10;
@@ -55,16 +54,6 @@ static void task_clear(gpointer data)
     g_clear_pointer(&task->changes, changes_free);
 }
 
-// Takes `given`.
-static Task *add_task(Comparison *comparison, KernelReport *report, LaunchSpec *given)
-{
-    Task task = {report, given,
-                 find_changes(comparison->bench, comparison->pair->second, report->name, given),
-                 NULL};
-    g_array_append_val(comparison->tasks, task);
-    return &g_array_index(comparison->tasks, Task, comparison->tasks->len - 1);
-}
-
 static bool reaches_function(Workbench *bench, char *const *options, const char *kernel,
                              const char *function)
 {
@@ -94,36 +83,72 @@ static LaunchSpec *configured(const char *kernel, const LaunchSpec *given, const
     return spec;
 }
 
-// The kernel's task under these keys, and one more for each set of macros that it needs.
-static void add_tasks(Comparison *comparison, KernelReport *report, const LaunchSpec *given)
+// Adds no task if the versions are the same code under those macros, or lack the kernel.
+static void add_configured_task(Comparison *comparison, const char *kernel, const LaunchSpec *given,
+                                const Configuration *configuration)
+{
+    g_autoptr(LaunchSpec) spec = configured(kernel, given, configuration->options);
+    for (unsigned i = 0; i < comparison->tasks->len; i++) {
+        const Task *known = &g_array_index(comparison->tasks, Task, i);
+        if (known->given && g_str_equal(known->given->name, spec->name))
+            return;
+    }
+    g_autoptr(Changes) changes =
+        find_changes(comparison->bench, comparison->pair->second, kernel, spec);
+    if (changes->is_identical || !changes->models[VERSION_ORIGINAL])
+        return;
+    Task task = {verification_kernel(comparison->verification, kernel), g_steal_pointer(&spec),
+                 g_steal_pointer(&changes),
+                 configuration->is_optional ? NULL : configuration->place};
+    g_array_append_val(comparison->tasks, task);
+}
+
+// The task of each kernel under these keys, and one more for each set of macros that it needs.
+// Unless the kernels were `chosen`, those macros may bring others.
+static void add_tasks(Comparison *comparison, char *const *kernels, bool chosen,
+                      const LaunchSpec *given)
 {
     Workbench *bench = comparison->bench;
-    report->is_unchanged =
-        add_task(comparison, report, given ? spec_copy(given) : NULL)->changes->is_identical;
+    for (char *const *kernel = kernels; *kernel; kernel++) {
+        Task task = {verification_kernel(comparison->verification, *kernel),
+                     given ? spec_copy(given) : NULL,
+                     find_changes(bench, comparison->pair->second, *kernel, given), NULL};
+        g_array_append_val(comparison->tasks, task);
+    }
     if (!bench->lab.second)
         return;
     g_auto(GStrv) options = given ? spec_options(given, NULL) : NULL;
     GArray *found = find_configurations(bench, options, true);
     g_ptr_array_add(comparison->configurations, found);
-    g_autoptr(GHashTable) added = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < found->len; i++) {
         const Configuration *each = &g_array_index(found, Configuration, i);
-        if (!each->options && reaches_function(bench, options, report->name, each->function)) {
-            report->is_unchanged = false;
-            doubt(comparison, report,
-                  "the versions differ at %s, in a branch that depends on %s, and no values were "
-                  "found that select it; give them with -D",
-                  each->place, each->macros);
+        for (char *const *kernel = kernels; *kernel; kernel++) {
+            if (each->options)
+                add_configured_task(comparison, *kernel, given, each);
+            else if (reaches_function(bench, options, *kernel, each->function))
+                doubt(comparison, verification_kernel(comparison->verification, *kernel),
+                      "the versions differ at %s, in a branch that depends on %s, and no values "
+                      "were found that select it; give them with -D",
+                      each->place, each->macros);
         }
-        if (!each->options || !g_hash_table_add(added, each->options))
-            continue;
-        Task *task = add_task(comparison, report, configured(report->name, given, each->options));
-        task->doubted_place = each->is_optional ? NULL : each->place;
-        if (task->changes->is_identical || !task->changes->models[VERSION_ORIGINAL])
-            g_array_set_size(comparison->tasks, comparison->tasks->len - 1);
-        else
-            report->is_unchanged = false;
+        g_auto(GStrv) more = each->options && !chosen ? g_strsplit(each->options, " ", -1) : NULL;
+        const FileModel *file = more ? model_source(bench, bench->lab.original, more, false) : NULL;
+        for (unsigned k = 0; file && k < file->kernel_count; k++)
+            add_configured_task(comparison, file_model_text(file, file->kernels[k].name), NULL,
+                                each);
     }
+}
+
+static void mark_unchanged_kernels(const Comparison *comparison)
+{
+    const GArray *tasks = comparison->tasks;
+    for (unsigned i = 0; i < tasks->len; i++)
+        g_array_index(tasks, Task, i).report->is_unchanged = true;
+    for (unsigned i = 0; i < tasks->len; i++)
+        g_array_index(tasks, Task, i).report->is_unchanged &=
+            g_array_index(tasks, Task, i).changes->is_identical;
+    for (unsigned i = 0; i < comparison->doubts->len; i++)
+        ((Doubt *)comparison->doubts->pdata[i])->report->is_unchanged = false;
 }
 
 static bool misses_sites(const Comparison *comparison, const char *kernel)
@@ -375,52 +400,6 @@ static void conclude_tasks(Comparison *comparison)
     }
 }
 
-// For launches that the user wrote in full, what they miss is only a note.
-static void measure_written(Workbench *bench, Verification *verification, const GPtrArray *specs)
-{
-    g_autoptr(GHashTable) all =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)changes_free);
-    guint64 steps = 0;
-    for (unsigned i = 0; i < specs->len; i++) {
-        g_autoptr(GError) error = NULL;
-        g_autoptr(Launch) launch = lab_bind(&bench->lab, specs->pdata[i], &error);
-        KernelReport *report = launch ? verification_kernel(verification, launch->kernel) : NULL;
-        if (!report || report->verdict != VERDICT_EQUIVALENT)
-            continue;
-        g_autofree char *options = g_strjoinv(" ", launch->options);
-        g_autofree char *key = g_strjoin(" ", launch->kernel,
-                                         launch->other ? launch->other->kernel : "", options, NULL);
-        if (!g_hash_table_contains(all, key))
-            g_hash_table_insert(
-                all, g_strdup(key),
-                find_changes(bench, bench->lab.second, launch->kernel, specs->pdata[i]));
-        Changes *changes = g_hash_table_lookup(all, key);
-        for (int version = 0; version < VERSION_FAST && changes->models[VERSION_SECOND] &&
-                              changes_are_missed(changes, true);
-             version++) {
-            const Launch *own = version == VERSION_SECOND && launch->other ? launch->other : launch;
-            guint64 limit = WRITTEN_STEPS / (steps < WRITTEN_STEPS ? 4 : 100);
-            ModelRun run = model_run(changes->models[version], own, VISIT_ALL, limit, NULL);
-            if (run.fault == FAULT_TOO_LONG || run.fault == FAULT_POINTER) {
-                changes_confirm(changes, changes_keep_run(changes));
-                run.steps +=
-                    model_run(changes->models[version], own, VISIT_CORNERS, limit, NULL).steps;
-            }
-            steps += run.steps;
-            changes_confirm(changes, changes_keep_run(changes));
-        }
-        coverage_add(report->coverage, changes);
-    }
-    g_auto(GStrv) options = spec_options(specs->pdata[0], NULL);
-    g_autoptr(GArray) skipped = find_configurations(bench, options, false);
-    for (unsigned i = 0; i < skipped->len; i++)
-        lab_note(&bench->lab,
-                 "the versions also differ at %s, which the options of [%s] skip; it depends on %s",
-                 g_array_index(skipped, Configuration, i).place,
-                 ((LaunchSpec *)specs->pdata[0])->section,
-                 g_array_index(skipped, Configuration, i).macros);
-}
-
 static bool compare_written(Comparison *comparison, const GPtrArray *specs, GError **error)
 {
     Workbench *bench = comparison->bench;
@@ -431,8 +410,7 @@ static bool compare_written(Comparison *comparison, const GPtrArray *specs, GErr
         if (!signature)
             return false;
         if (spec_is_partial(specs->pdata[i], signature))
-            add_tasks(comparison, verification_kernel(comparison->verification, signature->kernel),
-                      specs->pdata[i]);
+            add_tasks(comparison, (char *[]){signature->kernel, NULL}, true, specs->pdata[i]);
         else
             g_ptr_array_add(full, specs->pdata[i]);
     }
@@ -459,8 +437,9 @@ bool compare_versions(Workbench *bench, const Pair *pair, Verification *verifica
     g_auto(GStrv) kernels = specs->len ? NULL : chosen_kernels(bench, NULL, error);
     if (specs->len ? !compare_written(&comparison, specs, error) : !kernels)
         return false;
-    for (char **kernel = kernels; kernel && *kernel; kernel++)
-        add_tasks(&comparison, verification_kernel(verification, *kernel), NULL);
+    if (kernels)
+        add_tasks(&comparison, kernels, bench->options->kernel, NULL);
+    mark_unchanged_kernels(&comparison);
     if (!run_tasks(&comparison, error))
         return false;
     conclude_tasks(&comparison);
