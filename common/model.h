@@ -111,6 +111,8 @@ typedef struct {
     guint32 function;  // text: the one that it lies in, or ""
     gint32 parent;     // or -1
     bool is_active, is_generated;
+    bool sets_default; // it is `#ifndef NAME`, and defines NAME as this whole number
+    guint32 default_value;
 } MacroBranch;
 
 typedef enum {

@@ -99,6 +99,19 @@ static void add_branch(Listing *listing, const Directive *directive)
                         GUINT_TO_POINTER(tables->tables[TABLE_BRANCHES]->len));
 }
 
+static void note_default(MacroBranch *branch, const Directive *condition, const Directive *define)
+{
+    guint64 value = 0;
+    if (define->kind != DIRECTIVE_DEFINE || define->words->len != 2 ||
+        !g_str_equal(condition->keyword, "ifndef") || condition->words->len != 1 ||
+        !token_is(condition->words->pdata[0], ((const Token *)define->words->pdata[0])->text) ||
+        !g_ascii_string_to_unsigned(((const Token *)define->words->pdata[1])->text, 10, 0,
+                                    G_MAXINT32, &value, NULL))
+        return;
+    branch->sets_default = true;
+    branch->default_value = (guint32)value;
+}
+
 static void list_source(Listing *listing, Source *source)
 {
     const Directive *current = NULL;
@@ -113,6 +126,8 @@ static void list_source(Listing *listing, Source *source)
             continue;
         }
         MacroBranch *branch = branch_of(listing, current);
+        if (branch && directive)
+            note_default(branch, current, directive);
         // An #error, a #warning or a #pragma computes nothing.
         if (branch && token->kind != TOKEN_COMMENT &&
             (!directive || directive->kind < DIRECTIVE_PRAGMA))

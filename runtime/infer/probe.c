@@ -73,6 +73,7 @@ static bool take_ends(Prober *prober, const Recipe *recipe, const Launch *launch
 {
     for (unsigned i = 0; i < launch->passed_count; i++) {
         const Argument *argument = &launch->arguments[i];
+        prober->touched |= ends[i] && i < 64 ? (guint64)1 << i : 0;
         if (recipe_owns_buffer(&prober->subject, recipe, i))
             counts[i] = MAX(counts[i], elements_in(launch, i, ends[i]));
         else if (ends[i] > argument->size)
@@ -194,7 +195,7 @@ static const Launch *launch_of_second(const Launch *launch)
 }
 
 // Runs each of the second version's models, and says what the first at fault does.
-static Provenance run_second(Prober *prober, const LaunchSpec *spec, bool *overruns)
+static Provenance run_second(Prober *prober, const LaunchSpec *spec, size_t *needs, bool *overruns)
 {
     Provenance found = spec->provenance;
     *overruns = false;
@@ -212,6 +213,8 @@ static Provenance run_second(Prober *prober, const LaunchSpec *spec, bool *overr
         bool is_past = false;
         for (unsigned i = 0; i < launch->count; i++)
             is_past = is_past || ends[i] > launch->arguments[i].size;
+        for (unsigned i = 0; version == VERSION_SECOND && i < launch->passed_count; i++)
+            needs[i] = elements_in(launch, i, ends[i]);
         *overruns = *overruns || (is_past && version == VERSION_SECOND);
         found.skips_oclgrind = found.skips_oclgrind && !is_past && !run.is_approximate &&
                                run.fault <= FAULT_TOO_LONG &&
@@ -260,6 +263,7 @@ LaunchSpec *probe_second(Prober *prober, const Recipe *recipe, const char *name,
 {
     ModelRun run = prober->run;
     bool is_modelled = !run.is_approximate;
+    g_autofree size_t *needs = g_new0(size_t, prober->subject.signature->count + 1);
     prober->changes->is_approximate |= !is_modelled;
     for (bool may_grow = prober->is_edit && is_modelled;; may_grow = false) {
         LaunchSpec *spec = recipe_spec(&prober->subject, recipe, name, counts);
@@ -269,11 +273,16 @@ LaunchSpec *probe_second(Prober *prober, const Recipe *recipe, const char *name,
         spec->provenance.largest_float = is_modelled ? run.largest_float : INFINITY;
         spec->provenance.steps = run.steps;
         bool overruns = false;
-        spec->provenance = run_second(prober, spec, &overruns);
+        spec->provenance = run_second(prober, spec, needs, &overruns);
         if (!overruns || !may_grow)
             return spec;
         spec_free(spec);
         allow_for_other_data(prober, recipe, name, counts);
+        // The size of one that is used only in another mode is not known here.
+        for (unsigned i = 0; i < MIN(prober->subject.signature->count, 64); i++)
+            if (!counts[i] && prober->touched >> i & 1 &&
+                recipe_owns_buffer(&prober->subject, recipe, i))
+                counts[i] = needs[i];
     }
 }
 

@@ -29,6 +29,7 @@ typedef struct {
     bool was_generous;
     bool has_bound;      // some recipe has met the launch file's keys
     GError *first_error; // of one that has not
+    guint64 touched;     // a bit for each of the first buffers that the original has touched
     guint64 steps;       // of all the model's runs
 
     // Of the last recipe.

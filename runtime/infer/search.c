@@ -84,9 +84,7 @@ void search_note_run(Inference *inference, const Recipe *recipe)
          version++) {
         const Model *model = inference->prober.changes->models[version];
         for (unsigned step = 0; model && step < model->step_count; step++) {
-            if (!model->fresh[step] ||
-                (model->steps[step].kind != STEP_COMPARE &&
-                 model->steps[step].kind != STEP_ARGUMENT) ||
+            if (!model->fresh[step] || !step_compares(&model->steps[step]) ||
                 model->steps[step].a.target_size)
                 continue;
             Approach approach =

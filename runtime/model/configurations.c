@@ -46,7 +46,7 @@ char **branch_macros(const FileModel *file, const MacroBranch *branch)
     return to_strv(macros);
 }
 
-static bool has_twin(const MacroBranch *branch, const FileModel *other, bool with_text)
+bool branch_has_twin(const MacroBranch *branch, const FileModel *other, bool with_text)
 {
     for (unsigned i = 0; i < other->branch_count; i++)
         if (other->branches[i].condition_hash == branch->condition_hash &&
@@ -64,7 +64,7 @@ const MacroBranch *branch_obstacle(const FileModel *file, const MacroBranch *bra
 
 bool branch_is_changed(const FileModel *file, const MacroBranch *branch, const FileModel *other)
 {
-    if (branch->is_generated || !branch->text_hash || has_twin(branch, other, true))
+    if (branch->is_generated || !branch->text_hash || branch_has_twin(branch, other, true))
         return false;
     const MacroBranch *obstacle = branch_obstacle(file, branch);
     g_auto(GStrv) macros = obstacle ? branch_macros(file, obstacle) : NULL;
@@ -74,7 +74,7 @@ bool branch_is_changed(const FileModel *file, const MacroBranch *branch, const F
 bool branch_has_new_condition(const FileModel *file, const MacroBranch *branch,
                               const FileModel *other)
 {
-    if (branch->is_generated || has_twin(branch, other, false))
+    if (branch->is_generated || branch_has_twin(branch, other, false))
         return false;
     g_auto(GStrv) macros = branch_macros(file, branch);
     for (unsigned i = 0; macros[0] && i < other->branch_count; i++) {

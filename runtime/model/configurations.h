@@ -4,6 +4,8 @@
 
 #include "runtime/model/model.h"
 
+// Whether `other` has a branch under the same conditions, and if `with_text`, of the same text.
+bool branch_has_twin(const MacroBranch *branch, const FileModel *other, bool with_text);
 // Whether `other` has no branch of the same text under the same conditions. Never true of a branch
 // that is empty, that clrewrite generated, or that no macro can select.
 bool branch_is_changed(const FileModel *file, const MacroBranch *branch, const FileModel *other);

@@ -93,7 +93,7 @@ Model *model_new(const FileModel *file, const char *kernel_name)
     unsigned comparisons = 0;
     for (unsigned i = 0; i < count; i++) {
         const Step *step = &model->steps[i];
-        if (step->kind == STEP_COMPARE || step->kind == STEP_ARGUMENT)
+        if (step_compares(step))
             model->approach_of[i] = comparisons++;
         if (step->kind == STEP_BUILT_IN)
             model->built_ins[i] = find_built_in(file_model_text(file, (guint64)step->detail));

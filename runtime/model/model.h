@@ -28,6 +28,13 @@ const KernelModel *file_model_kernel(const FileModel *file, const char *name);
 // bit for each range of iterations. For a point: 1.
 enum { SEEN_JUST_BELOW = 16, SEEN_JUST_ABOVE = 32 };
 
+// A remainder counts, as it starts to matter where its operands meet.
+static inline bool step_compares(const Step *step)
+{
+    return step->kind == STEP_COMPARE || step->kind == STEP_ARGUMENT ||
+           (step->kind == STEP_REMAINDER && step->b.is_literal);
+}
+
 // The operands of a comparison, where they came nearest.
 typedef struct {
     Number a, b;

@@ -90,6 +90,8 @@ static double get_double(const Machine *machine, const Operand *operand, unsigne
 static void calculate(Machine *machine, const Step *step)
 {
     for (unsigned lane = 0; lane < step->to.lanes; lane++) {
+        if (step_compares(step))
+            machine_compare(machine, step, &step->a, &step->b, lane);
         if (!is_real(&step->to)) {
             guint64 bits = integer_result(machine, step, get_bits(machine, &step->a, lane),
                                           get_bits(machine, &step->b, lane));

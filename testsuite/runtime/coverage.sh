@@ -76,6 +76,8 @@ has stdout 'the versions also differ at'
 pair 0 '2 of 2 changed lines ran' "$ints" "$(branch '#ifdef WIDE' 2)" "$(branch '#ifdef WIDE' '1 + 1')"
 pair 3 'depends on WIDE' "$ints" "$(branch '#undef WIDE\n#ifdef WIDE' 2)" "$(branch '#undef WIDE\n#ifdef WIDE' 3)"
 pair 0 'the same code' "$ints" "$(branch '#if 0' 2)" "$(branch '#if 0' 3)"
+default='#ifndef EACH\n#define EACH 1\n#endif\n'
+pair 1 'kernel.options = -DEACH=2' "$ints" "${default}o[i] = n / EACH;" "${default}o[i] = n * EACH;"
 printf '__kernel void k(__global int *o) { *o = 1; }\n#ifdef MORE\n__kernel void more(__global int *o) { *o = 2; }\n#endif\n' >a.cl
 sed 's/= 2/= 3/' a.cl >b.cl
 expect 1 clrewrite verify a.cl b.cl --device oclgrind

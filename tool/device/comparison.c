@@ -17,6 +17,7 @@ typedef struct {
     LaunchSpec *given; // NULL if there are no keys
     Changes *changes;
     const char *doubted_place; // of the branch that its options are for; else NULL
+    bool is_optional;          // its options are a guess, on which the original may well fail
 } Task;
 
 typedef struct {
@@ -99,7 +100,8 @@ static void add_configured_task(Comparison *comparison, const char *kernel, cons
         return;
     Task task = {verification_kernel(comparison->verification, kernel), g_steal_pointer(&spec),
                  g_steal_pointer(&changes),
-                 configuration->is_optional ? NULL : configuration->place};
+                 configuration->is_optional ? NULL : configuration->place,
+                 configuration->is_optional};
     g_array_append_val(comparison->tasks, task);
 }
 
@@ -112,7 +114,7 @@ static void add_tasks(Comparison *comparison, char *const *kernels, bool chosen,
     for (char *const *kernel = kernels; *kernel; kernel++) {
         Task task = {verification_kernel(comparison->verification, *kernel),
                      given ? spec_copy(given) : NULL,
-                     find_changes(bench, comparison->pair->second, *kernel, given), NULL};
+                     find_changes(bench, comparison->pair->second, *kernel, given), NULL, false};
         g_array_append_val(comparison->tasks, task);
     }
     if (!bench->lab.second)
@@ -241,6 +243,9 @@ static bool run_stages(Comparison *comparison, const Task *task, Inference *infe
 {
     const char *only = comparison->bench->options->only;
     const Changes *changes = task->changes;
+    // They are cheap unless each needs Oclgrind, and show sums that overflow or wrap.
+    bool wants_long_runs = comparison->bench->lab.second && comparison->bench->lab.device &&
+                           changes->models[VERSION_SECOND];
     for (size_t i = 0; i < G_N_ELEMENTS(stages) && task->report->verdict == VERDICT_EQUIVALENT;
          i++) {
         InferStage *stage = stages[i].stage;
@@ -248,7 +253,7 @@ static bool run_stages(Comparison *comparison, const Task *task, Inference *infe
         bool is_done = changes->is_identical && progress->wrote &&
                        (stage != infer_groups || !changes->models[VERSION_ORIGINAL] ||
                         changes->is_approximate);
-        bool has_reached_all = stage == infer_further && !only &&
+        bool has_reached_all = stage == infer_further && !only && !wants_long_runs &&
                                !changes_are_missed(changes, true) &&
                                !misses_sites(comparison, task->report->name);
         if (is_done || has_reached_all)
@@ -308,7 +313,7 @@ static bool run_task(Comparison *comparison, Task *task, double deadline_ms, boo
             g_propagate_error(error, g_steal_pointer(&cause));
             return false;
         }
-        if (!task->given || task->given->path || task->doubted_place)
+        if (!task->is_optional)
             doubt(comparison, report, "%s%s", with, cause->message);
         return true;
     }
@@ -320,7 +325,7 @@ static bool run_task(Comparison *comparison, Task *task, double deadline_ms, boo
     if (progress.unusable && !progress.agreed && !distrusts_model &&
         report->verdict == VERDICT_EQUIVALENT)
         return run_task(comparison, task, deadline_ms, true, error);
-    if (inference_doubt(inferred.inference))
+    if (inference_doubt(inferred.inference) && !task->is_optional)
         doubt(comparison, report, "%s%s", with, inference_doubt(inferred.inference));
     else if (task->doubted_place && !progress.wrote && !comparison->bench->options->only)
         doubt(comparison, report, "%sthe original changes no buffer in any launch that works",
@@ -357,7 +362,9 @@ static bool run_tasks(Comparison *comparison, GError **error)
             (has_changes || (turn > tasks->len && now_ms() > bench->deadline_ms));
         bool is_late =
             now_ms() > bench->deadline_ms && turn % tasks->len > 0 && !bench->options->only;
-        if (is_late && !task->changes->is_identical)
+        if (is_late && task->is_optional)
+            lab_note(&bench->lab, "the budget ran out before [%s] was tried", task->given->name);
+        else if (is_late && !task->changes->is_identical)
             doubt(comparison, report,
                   "the budget ran out before [%s] was tried; --budget gives more time",
                   task->given ? task->given->name : report->name);

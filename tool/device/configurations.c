@@ -122,6 +122,44 @@ static void try_condition(Finder *finder, const FileModel *file, const MacroBran
     }
 }
 
+// The lines that only one of the texts has.
+static char *differing_lines(const char *first, const char *second)
+{
+    GString *lines = g_string_new(NULL);
+    g_auto(GStrv) of_first = g_strsplit(first, "\n", -1);
+    g_auto(GStrv) of_second = g_strsplit(second, "\n", -1);
+    char **texts[] = {of_first, of_second};
+    for (int version = 0; version < 2; version++) {
+        g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
+        for (char **line = texts[!version]; *line; line++)
+            g_hash_table_add(known, g_strstrip(*line));
+        for (char **line = texts[version]; *line; line++)
+            if (!g_hash_table_contains(known, g_strstrip(*line)))
+                g_string_append_printf(lines, "%s\n", *line);
+    }
+    return g_string_free(lines, FALSE);
+}
+
+// A change may make no difference at a macro's default, least of all if that is 1.
+static void try_defaults(Finder *finder, const FileModel *file, const FileModel *other)
+{
+    g_autofree char *changed =
+        differing_lines(finder->bench->lab.original->text, finder->bench->lab.second->text);
+    for (const MacroBranch *branch = file->branches; branch < file->branches + file->branch_count;
+         branch++) {
+        if (!branch->sets_default || !branch->is_active || branch->is_generated ||
+            !branch_has_twin(branch, other, true) || finder->optional_count == OPTIONAL_LIMIT)
+            continue;
+        g_auto(GStrv) macros = branch_macros(file, branch);
+        g_autofree char *word = g_strdup_printf("\\b\\Q%s\\E\\b", macros[0] ? macros[0] : "#");
+        if (!macros[0] || !g_regex_match_simple(word, changed, G_REGEX_RAW, 0))
+            continue;
+        finder->optional_count++;
+        add(finder, file, branch,
+            g_strdup_printf("-D%s=%u", macros[0], MAX(2 * branch->default_value, 1)), true);
+    }
+}
+
 // libclang has every extension, so it may read what the device's compiler skips.
 static bool needs_missing_extension(const Lab *lab, const FileModel *file,
                                     const MacroBranch *branch)
@@ -154,5 +192,7 @@ GArray *find_configurations(Workbench *bench, char *const *options, bool selects
                 try_condition(&finder, file, branch);
         }
     }
+    if (selects && files[0] && files[1])
+        try_defaults(&finder, files[0], files[1]);
     return finder.found;
 }

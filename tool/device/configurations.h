@@ -9,7 +9,7 @@ typedef struct {
     char *place;      // "PATH:LINE" of the branch
     char *macros;     // that it depends on
     char *function;   // that it lies in, or ""
-    bool is_optional; // only a condition changed, and this is a value to try it on
+    bool is_optional; // no branch needs it: it tries a changed condition, or another default
 } Configuration;
 
 // Of Configuration. `options` are those of a launch, or NULL. Unless `selects`, only lists the
