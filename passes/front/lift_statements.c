@@ -4,9 +4,11 @@
 static void take_semicolon(Node *statement)
 {
     Span *span = &statement->span;
-    const Token *next = span->source ? source_code_after(span->source, span->end) : NULL;
-    if (next && token_is(next, ";"))
-        span->end = next->end;
+    // Nearly always it follows at once, which spares the tokenising of a long included file.
+    bool follows = span->source && span->source->text[span->end] == ';';
+    const Token *next =
+        span->source && !follows ? source_code_after(span->source, span->end) : NULL;
+    span->end = token_is(next, ";") ? next->end : span->end + follows;
     statement->written = *span;
 }
 

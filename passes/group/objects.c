@@ -86,6 +86,8 @@ Number number_either(Number a, Number b, const Test *test)
         return a;
     Number either = number_derived(test_hash(test), a, b);
     either.origins |= FROM_COARSE | (test->origins & ~(FROM_UNSET | FROM_MAYBE_UNSET));
+    if (test->roominess && !((a.origins | b.origins) & FROM_OWN_ID)) // as in `id < n ? in[id] : 0`
+        either.origins &= ~FROM_OWN_ID;
     if ((a.origins ^ b.origins) & FROM_UNSET)
         either.origins = (either.origins & ~FROM_UNSET) | FROM_MAYBE_UNSET;
     if (a.object == b.object) {

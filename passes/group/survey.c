@@ -2,6 +2,7 @@
 
 #include "passes/group/unset_local.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { CHEAP_STEPS = 60000, SURVEY_STEPS = 6000000, VOLUME_LIMIT = 1024, LEAST_OWN_VOLUME = 8 };
@@ -57,8 +58,9 @@ static void add_shape(Survey *survey, unsigned dimensions, const int64_t extents
     Shape shape = {.size = {1, 1, 1}};
     for (int d = 0, next = 0; d < 3; d++)
         if (dimensions >> d & 1)
-            shape.size[d] = CLAMP(extents[next], 1, VOLUME_LIMIT + 1), next++;
-    if (shape_volume(shape) <= VOLUME_LIMIT)
+            shape.size[d] = extents[next++];
+    if (MAX(MAX(shape.size[0], shape.size[1]), shape.size[2]) <= VOLUME_LIMIT &&
+        shape_volume(shape) > 0 && shape_volume(shape) <= VOLUME_LIMIT)
         g_array_append_val(survey->shapes, shape);
 }
 
@@ -85,21 +87,67 @@ static void list_shapes(Survey *survey, const Rehearsal *probe)
                 columns = type->element->kind == TYPE_ARRAY ? type->element->count : 0;
         if (rank == 1 || columns)
             add_shape(survey, dimensions, (int64_t[]){rows, columns, 1});
+        int64_t side = llround(sqrt((double)rows));
+        if (rank == 2 && !columns && side * side == rows)
+            add_shape(survey, dimensions, (int64_t[]){side, side, 1});
         if (columns)
             add_shape(survey, dimensions, (int64_t[]){columns, rows, 1});
     }
 }
 
-// The places where an index leaves its array.
-static guint count_overruns(const Rehearsal *rehearsal)
+static bool are_neighbours(Shape shape, int a, int b)
+{
+    int64_t first[3], second[3];
+    shape_item_id(shape, a, first);
+    shape_item_id(shape, b, second);
+    return ABS(first[0] - second[0]) + ABS(first[1] - second[1]) + ABS(first[2] - second[2]) == 1;
+}
+
+// Adds the stores that keep neighbours apart but not distant work-items, as `tile[y * 6 + x]` in a
+// group more than 6 wide.
+static void add_folding_stores(GHashTable *nodes, const Rehearsal *rehearsal)
+{
+    g_autoptr(GHashTable) owners = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) shared = g_hash_table_new(NULL, NULL);
+    FOR_EACH_RECORD(Touch, store, rehearsal->touches)
+    {
+        if (!store->writes || store->is_atomic || !store->size || store->lanes ||
+            (store->address.origins & (FROM_OWN_ID | FROM_LOST)) != FROM_OWN_ID)
+            continue;
+        void *node = (void *)store->at.node;
+        void *place = GSIZE_TO_POINTER(
+            hash_pair(number_hash(store->address), store->phase + (uintptr_t)node));
+        const Touch *owner = g_hash_table_lookup(owners, place);
+        if (!owner) {
+            g_hash_table_insert(owners, place, (void *)store);
+        } else if (are_neighbours(rehearsal->shape, owner->at.item, store->at.item)) {
+            g_hash_table_add(shared, node);
+            g_hash_table_remove(nodes, node);
+        } else if (owner->at.item != store->at.item && owner->value != store->value &&
+                   !g_hash_table_contains(shared, node)) {
+            g_hash_table_add(nodes, node);
+        }
+    }
+}
+
+// The places where the group does not fit an array.
+static guint count_misfits(const Rehearsal *rehearsal)
 {
     g_autoptr(GHashTable) nodes = g_hash_table_new(NULL, NULL);
+    add_folding_stores(nodes, rehearsal);
     FOR_EACH_RECORD(Event, event, rehearsal->events)
     {
         if (event->kind == EVENT_OUTSIDE_OBJECT || event->kind == EVENT_OUTSIDE_ARRAY)
             g_hash_table_add(nodes, (void *)event->at.node);
     }
     return g_hash_table_size(nodes);
+}
+
+static bool is_cheap(const Rehearsal *rehearsal)
+{
+    return rehearsal->items_meet &&
+           rehearsal->steps / rehearsal->arrivals->len * shape_volume(rehearsal->shape) <
+               CHEAP_STEPS;
 }
 
 static Rehearsal *find_best_fit(Survey *survey)
@@ -110,9 +158,11 @@ static Rehearsal *find_best_fit(Survey *survey)
         Shape shape = g_array_index(survey->shapes, Shape, i);
         Rehearsal *rehearsal =
             !best || shape_volume(shape) > 1 ? survey_rehearse(survey, shape) : NULL;
-        if (rehearsal && count_overruns(rehearsal) < fewest) {
+        if (rehearsal && count_misfits(rehearsal) < fewest && is_cheap(rehearsal))
+            rehearsal_complete(rehearsal);
+        if (rehearsal && count_misfits(rehearsal) < fewest) {
             best = rehearsal;
-            fewest = count_overruns(best);
+            fewest = count_misfits(best);
         }
     }
     return best;
@@ -142,9 +192,6 @@ Survey *survey_new(Arena *arena, Decl *entry)
     if (!survey->is_required)
         list_shapes(survey, start(survey, (Shape){.size = {usual_shapes[0][0][0], 1, 1}}));
     Rehearsal *first = find_best_fit(survey), *other = rehearse_other_group(survey, first);
-    if (first->items_meet &&
-        first->steps / first->arrivals->len * shape_volume(first->shape) < CHEAP_STEPS)
-        rehearsal_complete(first);
     g_ptr_array_add(survey->groups, first);
     if (other)
         g_ptr_array_add(survey->groups, other);
@@ -163,7 +210,7 @@ static guint count_unset_reads(const Rehearsal *rehearsal)
 static Rehearsal *try_excuse(Survey *survey, Shape shape, Rehearsal *faulty, Suspicion suspicion)
 {
     Rehearsal *other = survey_rehearse(survey, shape);
-    if (other && count_overruns(other) > count_overruns(survey->groups->pdata[0]))
+    if (other && count_misfits(other) > count_misfits(survey->groups->pdata[0]))
         return NULL;
     if (other && other->other_group && faulty->shape.group)
         other = rehearse_other_group(survey, other);

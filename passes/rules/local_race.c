@@ -186,12 +186,17 @@ static Rehearsal *check_group(Pass *pass, Survey *survey, Rehearsal *group, GHas
                               GHashTable *visited)
 {
     g_autoptr(GArray) races = find_races(group);
+    // With all work-items, the lowest pair that clashes tells how large a group may be.
+    if (races->len && rehearsal_complete(group)) {
+        g_array_unref(races);
+        races = find_races(group);
+    }
     bool is_alone = races->len && !survey->is_required && may_run_alone(group);
     int tried = 0;
     FOR_EACH_RECORD(Race, race, races)
     {
-        if (!race->is_sure || is_alone || g_hash_table_contains(done, stretch_key(race)) ||
-            ++tried > RACES_AT_MOST)
+        if (!race->is_sure || (is_alone && shares_store(group, race)) ||
+            g_hash_table_contains(done, stretch_key(race)) || ++tried > RACES_AT_MOST)
             continue;
         Suspicion suspicion = {is_innocent, (void *)race, LEAST_VOLUME, !shares_store(group, race),
                                MAX(race->store.at.item, race->other.at.item)};

@@ -1,5 +1,7 @@
 #include "passes/rules/races.h"
 
+#include "passes/analysis/estimates.h"
+
 // Stores are filed by the blocks of memory that they cover, and only so many for each block.
 enum { BLOCK_BYTES = 8, BLOCKS_AT_MOST = 16, STORES_AT_MOST = 64 };
 
@@ -195,6 +197,50 @@ static void add_unplaced_races(GArray *races, GHashTable *known, GHashTable *blo
     }
 }
 
+// Each work-item's own datum picks the place, as in `bins[pixel]`.
+static bool is_scattered(const Touch *touch)
+{
+    unsigned own_datum = FROM_ITEM | FROM_DATA;
+    return touch->writes && is_placed(touch) && touch->address.unknown &&
+           (touch->address.origins & (own_datum | FROM_OWN_ID)) == own_datum;
+}
+
+// Counting makes sense only where places repeat. Other stores may follow a permutation.
+static bool counts(const Touch *touch)
+{
+    const Node *update = touch->at.node->parent;
+    int64_t amount;
+    return touch->reads && !touch->is_atomic &&
+           (update->kind == NODE_INCREMENT ||
+            (update->kind == NODE_ASSIGN && node_likely_value(update->kids[1], &amount)));
+}
+
+static void *base_key(const Touch *touch)
+{
+    return GSIZE_TO_POINTER(
+        hash_pair((uintptr_t)supply_key(touch), (uint64_t)touch->address.known));
+}
+
+// A scattered store may meet a read of the element that it counts from, or another that counts.
+static void add_scattered_races(GArray *races, GHashTable *known, const Rehearsal *rehearsal,
+                                Arena *arena)
+{
+    GHashTable *stores = arena_pointer_map(arena); // of the last work-item, so that 0 has a partner
+    FOR_EACH_RECORD(Touch, touch, rehearsal->touches)
+    {
+        if (is_scattered(touch))
+            g_hash_table_insert(stores, base_key(touch), (void *)touch);
+    }
+    FOR_EACH_RECORD(Touch, touch, rehearsal->touches)
+    {
+        const Touch *store =
+            g_hash_table_size(stores) ? g_hash_table_lookup(stores, base_key(touch)) : NULL;
+        if (store && touch->reads && is_placed(touch) &&
+            (!touch->address.unknown || (touch->at.node == store->at.node && counts(store))))
+            add_race(races, known, store, touch, NULL);
+    }
+}
+
 GArray *find_races(const Rehearsal *rehearsal)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -220,5 +266,6 @@ GArray *find_races(const Rehearsal *rehearsal)
         }
     }
     add_unplaced_races(races, known, blocks, rehearsal, arena);
+    add_scattered_races(races, known, rehearsal, arena);
     return races;
 }

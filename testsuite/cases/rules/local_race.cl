@@ -93,3 +93,21 @@ __kernel void in_later_groups(__global int *data, __local int *tile)
     if (get_group_id(0) > 0)
         data[get_global_id(0)] = tile[0]; // expect: finding local-race here
 }
+
+__kernel void from_the_first_item(__global int *data, __local int *header)
+{
+    if (get_local_id(0) == 0)
+        header[0] = data[get_group_id(0)];
+    data[get_global_id(0)] = header[0]; // expect: finding local-race here
+}
+
+__kernel void histogram(__global const uchar *in, __global int *out, int n)
+{
+    __local int plain[256], atomic[256];
+    int l = get_local_id(0), g = get_global_id(0), value = g < n ? in[g] : 0;
+    plain[l] = atomic[l] = 0;
+    barrier(FENCE);
+    plain[value]++; // expect: finding local-race here
+    atomic_inc(&atomic[value]);
+    out[l] = atomic[l]; // expect: finding local-race here
+}

@@ -24,6 +24,16 @@ __kernel void for_48(__global int *data, __local int *columns)
     data[get_global_id(0)] = columns[(data[l] & 3) * 48 + l];
 }
 
+__kernel void for_6_by_6(__global int *data)
+{
+    __local int patch[6 * 6 + 28];
+    int place = get_local_id(1) * 6 + get_local_id(0);
+    patch[place] = data[get_global_id(1) * 100 + get_global_id(0)];
+    patch[place] *= 2;
+    barrier(FENCE);
+    data[place] = patch[35 - place];
+}
+
 __kernel void for_one_row(__global int *data, int width)
 {
     __local int tile[64];
@@ -87,6 +97,15 @@ __kernel void exclusive_conditions(__global int *data, __local int *tile, int mo
     if (n > 1)
         barrier(FENCE);
     data[l] += tile[0];
+}
+
+__kernel void permuted(__global int *data, __global const int *order, __local int *tile)
+{
+    int l = get_local_id(0);
+    tile[order[l]] = data[l];
+    tile[order[l]] += data[l + 1];
+    barrier(FENCE);
+    data[l] = tile[l];
 }
 
 __kernel void one_winner(__global int *data, int key)
