@@ -201,7 +201,6 @@ Plan sure_plan(const KernelTraits *traits, const Circumstances *launch, const Ta
 
 Plan forced_plan(const KernelTraits *traits, const Circumstances *launch, const Target *target)
 {
-    enum { FORCED_GROUP = 8, FORCED_WIDTH = 4 };
     LaunchShape shape = wide_shape(traits, launch, WORD_LIMIT);
     if (shape_lanes(&shape) == 1)
         shape = (LaunchShape){0, {4, 1}, 1, WORD_LIMIT, false, 0};
@@ -212,7 +211,9 @@ Plan forced_plan(const KernelTraits *traits, const Circumstances *launch, const 
     shape.first = target->may_regroup && (unsigned)traits->first < launch->grid.dimensions
                       ? traits->first
                       : 0;
-    return in_groups(shape, &launch->grid, target, FORCED_GROUP, FORCED_WIDTH);
+    // A small launch gets several groups too.
+    bool is_small = items_of(&launch->grid) < (guint64)GROUP * GROUP;
+    return in_groups(shape, &launch->grid, target, is_small ? SMALLEST_GROUP : GROUP, is_small ? SMALLEST_GROUP / 2 : WARP);
 }
 
 static void offer(GArray *shapes, LaunchShape shape, const Circumstances *launch,
