@@ -14,6 +14,8 @@ typedef struct {
     unsigned formats;    // FORMAT_BIT of each format that it writes besides text
     const char *summary; // NULL keeps a command out of the help
     const char *example;
+    // Options of its groups that it accepts and has no use for, with blanks between them.
+    const char *unused;
 } Command;
 
 // Starts with the command that needs no name, and ends with a row of none.

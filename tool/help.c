@@ -4,10 +4,18 @@
 #include "tool/rewriter.h"
 
 #include <stdio.h>
+#include <string.h>
 
 unsigned command_groups(const Command *command)
 {
     return command->groups | OPTIONS_COMMON | (command->formats ? OPTIONS_FORMAT : 0);
+}
+
+bool command_uses(const Command *command, const OptionRow *row)
+{
+    g_auto(GStrv) unused = g_strsplit(command->unused, " ", 0);
+    return (row->groups & command_groups(command)) &&
+           !g_strv_contains((const char *const *)unused, row->entry.long_name);
 }
 
 char *command_usage(const Command *command)
@@ -32,7 +40,7 @@ char *option_synopsis(const OptionRow *row)
 
 static void print_choices(const Command *command)
 {
-    if (command->groups & OPTIONS_PASSES) {
+    if ((command->groups & OPTIONS_PASSES) && !strstr(command->unused, "enable")) {
         printf("\nPasses:");
         for (PassId pass = 0; pass < PASS_COUNT; pass++)
             printf("%s %s%s", pass % 4 ? "" : "\n ", pass_name(pass),
@@ -65,7 +73,7 @@ Status print_help(const Command *command)
     }
     printf("\nOptions:\n");
     for (const OptionRow *row = option_table; row->groups; row++) {
-        if (row->groups & command_groups(command)) {
+        if (command_uses(command, row)) {
             g_autofree char *synopsis = option_synopsis(row);
             printf("  %-24s %s\n", synopsis, row->entry.description);
         }

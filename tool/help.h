@@ -6,6 +6,8 @@
 
 // Every OptionGroup that the command takes.
 unsigned command_groups(const Command *command);
+// Whether the option means something to the command, and so is in its help.
+bool command_uses(const Command *command, const OptionRow *row);
 char *command_usage(const Command *command);
 char *option_synopsis(const OptionRow *row);
 

@@ -4,13 +4,14 @@
 
 static const char opening[] =
     ".SH NAME\n"
-    "clrewrite \\- optimise and repair OpenCL C kernels\n"
+    "clrewrite \\- make OpenCL programs faster, and check them\n"
     ".SH SYNOPSIS\n"
     ".B clrewrite\n"
     "[\\fICOMMAND\\fR] [\\fIOPTION\\fR...] [\\fIFILE\\fR...]\n"
     ".SH DESCRIPTION\n"
-    "clrewrite rewrites a kernel's source so that it moves bytes in wide words and\n"
-    "waits for its async copies, and runs both versions to compare and time them.\n"
+    "clrewrite rewrites the source of OpenCL C kernels so that they wait less on memory, finds\n"
+    "faults in them, and runs two versions to compare and time them. Under exec it does so for an\n"
+    "unchanged program, and chooses better launches too.\n"
     "Options may come before or after files, and the file \\- is standard input.\n";
 
 static const char closing[] =
@@ -22,7 +23,8 @@ static const char closing[] =
     ".PP\nexec exits as its program did.\n"
     ".SH ENVIRONMENT\n"
     ".TP\n.B NO_COLOR\nIf set and not empty, messages have no colour.\n"
-    ".TP\n.B XDG_CACHE_HOME\nexec keeps rewritten kernels in its folder clrewrite.\n"
+    ".TP\n.B XDG_CACHE_HOME\nexec keeps rewritten kernels and tuned launches in its folder "
+    "clrewrite.\n"
     ".SH SEE ALSO\n"
     "The manual, in share/doc/clrewrite under the installation's prefix.\n";
 
@@ -41,7 +43,7 @@ static void append_option(GString *page, const OptionRow *row)
     g_autoptr(GString) text = g_string_new(row->entry.description);
     const char *separator = " (";
     for (const Command *command = command_table; command->name; command++) {
-        if (command->summary && (command_groups(command) & row->groups)) {
+        if (command->summary && command_uses(command, row)) {
             g_string_append_printf(text, "%s%s", separator, command->name);
             separator = ", ";
         }

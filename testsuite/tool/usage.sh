@@ -35,3 +35,11 @@ for command in "${commands[@]}"; do
     sed -n '/^Example:/,$p' stdout >example
     has example "clrewrite $command"
 done
+
+# A command's help lists the options that it uses, though it accepts more.
+expect 0 clrewrite check --help
+has stdout --disable
+lacks stdout --diff
+expect 0 clrewrite run --help
+lacks stdout --choose
+expect 0 clrewrite check "$TESTSUITE/tool/kernels/sum.cl" --diff --assume-padded

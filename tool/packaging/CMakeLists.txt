@@ -28,8 +28,8 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "clrewrite" CACHE STRING "The package's maintainer")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Optimiser and repair tool for OpenCL C kernels")
 set(CPACK_PACKAGE_DESCRIPTION
-  "Rewrites a kernel's source so that it moves bytes in wide words and waits
-for its async copies, then verifies and times the result.")
+  "Rewrites kernels and their launches so that OpenCL programs run faster, finds
+faults in them, and verifies and times the result.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # OpenCL's built-in declarations are among clang's headers, which no library pulls in.

@@ -28,6 +28,7 @@ _clrewrite() {
     --format) words=$(_clrewrite_section Formats "$command") ;;
     --emit) words='cl c' ;;
     --widen) words='auto all' ;;
+    --dump) words='tree accesses plan' ;;
     --device) words='gpu cpu' ;;
     *)
         if [[ $word == -* ]]; then
