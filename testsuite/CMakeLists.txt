@@ -42,6 +42,7 @@ shell_test(launches/batch.sh)
 shell_test(launches/exec.sh)
 shell_test(launches/tune.sh)
 
+shell_test(manual.sh)
 shell_test(tool/usage.sh)
 shell_test(tool/dump.sh)
 shell_test(tool/exec.sh)
@@ -78,6 +79,9 @@ file(CONFIGURE OUTPUT example/hash.cl.h CONTENT "extern const char hash_cl[];\n"
 add_library(example-host OBJECT ${PROJECT_SOURCE_DIR}/docs/example/host.c)
 target_include_directories(example-host PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/example)
 target_link_libraries(example-host PRIVATE OpenCL::OpenCL)
+
+add_library(tutorial-host OBJECT ${PROJECT_SOURCE_DIR}/docs/tutorial/host.c)
+target_link_libraries(tutorial-host PRIVATE OpenCL::OpenCL)
 
 add_subdirectory(fuzz)
 # fuzz_test(NAME OPTION...): a seeded batch of random kernels.

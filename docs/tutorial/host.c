@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { N = 512, LAUNCHES = 3 };
+enum { N = 256, LAUNCHES = 3 };
 
 static float a[N][N], b[N][N], c[N][N];
 static char source[1 << 16];

@@ -59,16 +59,13 @@
     CLRW_EACH(count_) *(__global type_ *)(name_##_start + clrw_k_ * name_##_pitch) = name_[clrw_k_]
 // Notes that a cell has to be stored.
 #define CLRW_CHANGE(name_) name_##_changed = true
-// Makes the first element wait for the others, so that all the loads are issued before any is used.
+// Makes the first element wait for the last, so that all the loads are issued before any is used.
+// Were it to wait for each, NVIDIA's assembler would start on the early ones to save registers.
 CLRW_INLINE void clrw_tie(__private void *elements_, const int count_, const int size_)
 {
-    uint others_ = ~0u;
-    if (size_ % 4 != 0 || count_ < 2)
-        return;
-#pragma unroll
-    for (int i_ = 1; i_ < count_; i_++)
-        others_ &= ((__private clrw_u32 *)elements_)[i_ * size_ / 4];
-    *(__private clrw_u32 *)elements_ |= CLRW_TIE(others_);
+    __private clrw_u32 *words_ = (__private clrw_u32 *)elements_;
+    if (size_ % 4 == 0 && count_ > 1)
+        words_[0] |= CLRW_TIE(words_[(count_ - 1) * size_ / 4]);
 }
 // A launch too small to fill the device waits on memory, so it asks for bytes ahead of their use.
 // This is how many must be left for that.
