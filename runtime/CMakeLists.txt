@@ -20,11 +20,11 @@ add_library(runtime STATIC
   device/runner.c
   device/source.c
   infer/extrapolate.c
-  infer/facts.c
   infer/footprint.c
   infer/given.c
   infer/grid.c
   infer/groups.c
+  infer/hints.c
   infer/infer.c
   infer/probe.c
   infer/recipe.c

@@ -11,11 +11,11 @@ add_executable(clrewrite
   device/configurations.c
   device/contest.c
   device/devices.c
-  device/facts.c
   device/knobs.c
   device/launch.c
   device/launches.c
   device/pair.c
+  device/parses.c
   device/resources.c
   device/run.c
   device/search.c

@@ -1,4 +1,5 @@
-// What is not modelled becomes a STEP_UNKNOWN, and a kernel that is too large gets no steps.
+// Builds the model of each kernel in a file. A construct that the model lacks becomes a
+// STEP_UNKNOWN, and a kernel that is too large gets no steps.
 #include "passes/model/model.h"
 
 #include "passes/front/printed.h"

@@ -1,4 +1,4 @@
-// Finds where objects are, and gives them their first values.
+// Lowers the addresses of variables, array elements and fields, and their initialisers.
 #include "passes/front/printed.h"
 #include "passes/model/lowering.h"
 

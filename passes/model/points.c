@@ -1,5 +1,6 @@
-// Hashes each point, so that two versions of a kernel can be told apart statement by statement.
-// Layout, brackets and macros make no difference, and one of the two hashes survives a renaming.
+// Hashes each point, which is a statement or a condition whose coverage is measured, so that two
+// versions of a kernel can be compared point by point. Layout, brackets and macros make no
+// difference, and one of the two hashes survives a renaming.
 #include "passes/front/printed.h"
 #include "passes/model/lowering.h"
 

@@ -1,3 +1,4 @@
+// Picks the device that --device names, or the default one.
 #include "runtime/device/runner.h"
 
 #include <string.h>

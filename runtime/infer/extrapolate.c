@@ -1,4 +1,5 @@
-// A large launch for a kernel that has no model, from its footprints on a few small grids.
+// A launch large enough to time, for a kernel that the model cannot run. Its buffers are measured
+// on a few small grids, and their sizes are extrapolated.
 #include "runtime/infer/inference.h"
 
 #include <math.h>
@@ -41,7 +42,7 @@ static void set_scale(Recipe *recipe, unsigned dimensions, unsigned scale)
 static LaunchSpec *scale_up(Inference *inference, Recipe recipe, const char *name)
 {
     const Subject *subject = subject_of(inference);
-    unsigned dimensions = subject->facts->dimensions;
+    unsigned dimensions = subject->hints->dimensions;
     g_autoptr(GPtrArray) measured = g_ptr_array_new_with_free_func(g_free);
     for (unsigned scale = 1; scale <= dimensions + 1; scale++) {
         set_scale(&recipe, dimensions, scale);
@@ -56,7 +57,7 @@ static LaunchSpec *scale_up(Inference *inference, Recipe recipe, const char *nam
         scale *= 2;
     extrapolate(subject, measured, scale, inference->counts);
     set_scale(&recipe, dimensions, scale);
-    recipe.shape.driver_picks_local = !subject->facts->uses_groups;
+    recipe.shape.driver_picks_local = !subject->hints->uses_groups;
     return recipe_spec(subject, &recipe, name, inference->counts);
 }
 
@@ -64,7 +65,7 @@ LaunchSpec *size_by_runs(Inference *inference, const char *name)
 {
     // In two dimensions, a row's length must grow with the grid.
     Recipe recipe = base_at(inference, inference->bases->len - 1, SPEED_LENGTH);
-    if (subject_of(inference)->facts->dimensions > 1)
+    if (subject_of(inference)->hints->dimensions > 1)
         recipe.scalars = SCALARS_SQUARE;
     LaunchSpec *spec = scale_up(inference, recipe, name);
     return spec ? spec : scale_up(inference, g_array_index(inference->bases, Recipe, 0), name);

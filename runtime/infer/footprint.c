@@ -1,4 +1,5 @@
-// Measures a footprint by trial runs, for kernels that the model cannot follow.
+// Finds how much of each buffer a kernel touches by running it on Oclgrind or the device. This is
+// the slow way, for kernels that the model cannot run.
 #include "runtime/infer/probe.h"
 
 #include "runtime/device/oclgrind.h"

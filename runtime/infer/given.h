@@ -1,4 +1,5 @@
-// What a section of a launch file has settled, of the launches that are inferred from it.
+// The keys that the user wrote in a partial section of a launch file. Every launch that is inferred
+// for that section keeps them.
 #ifndef RUNTIME_INFER_GIVEN_H
 #define RUNTIME_INFER_GIVEN_H
 

@@ -1,5 +1,6 @@
-// Works out a recipe's grid. The length goes to the scalars, or to the number of work-items where
-// no scalar takes it.
+// Works out the global and local sizes of a guessed launch. The guess has one number for the size
+// of its problem. That goes to the scalar parameters that steer the kernel, or, if there are none,
+// to the number of work-items.
 #include "runtime/infer/recipe.h"
 
 enum { LARGEST_SQUARE_SIDE = 40, LARGEST_ROW = 4096, LARGEST_SIDE = 300 };
@@ -12,7 +13,7 @@ static size_t round_up(size_t size, size_t step)
 int bounded_dimension(const Subject *subject, unsigned parameter, unsigned lane)
 {
     const Parameter *declared = &subject->signature->parameters[parameter];
-    int dimension = subject->facts->parameters[parameter].bounded_id;
+    int dimension = subject->hints->parameters[parameter].bounded_id;
     if (dimension < 0 || declared->kind != PARAMETER_VALUE ||
         number_is_real(parameter_lane_type(subject, parameter, lane)))
         return -1;
@@ -36,7 +37,7 @@ static size_t fixed_bound(const Subject *subject, const Recipe *recipe, unsigned
                 value >= 1 && value <= G_MAXUINT32)
                 return MAX((size_t)value / (recipe->surplus + 1), 1);
             if (pin && pin->values[0] >= 1)
-                bound = MAX(bound, (size_t)MIN(pin->values[0], subject->facts->dimensions > 1
+                bound = MAX(bound, (size_t)MIN(pin->values[0], subject->hints->dimensions > 1
                                                                    ? LARGEST_SIDE
                                                                    : LARGEST_ROW));
         }
@@ -46,10 +47,10 @@ static size_t fixed_bound(const Subject *subject, const Recipe *recipe, unsigned
 
 static size_t usual_items(const Subject *subject, const Recipe *recipe, unsigned d, bool is_bounded)
 {
-    const KernelFacts *facts = subject->facts;
+    const KernelHints *hints = subject->hints;
     const Shape *shape = &recipe->shape;
     bool is_square = recipe->scalars == SCALARS_SQUARE;
-    bool sweeps_items = facts->dimensions > 0 && shape->groups[0] > 1 &&
+    bool sweeps_items = hints->dimensions > 0 && shape->groups[0] > 1 &&
                         subject_steering_scalars(subject) == 0 &&
                         !subject_has_steering_data(subject);
     if (is_square && d < 2 && shape->groups[0] > 1)
@@ -60,21 +61,21 @@ static size_t usual_items(const Subject *subject, const Recipe *recipe, unsigned
     if (d > 0 || !sweeps_items)
         return items;
     // What a kernel does with its groups, a few groups show.
-    if (facts->uses_groups && !is_bounded)
+    if (hints->uses_groups && !is_bounded)
         return CLAMP(recipe->length, items - shape->local[0], items + shape->local[0]);
     return MAX(recipe->length, 2) +
            (shape->local[0] > recipe->length ? items - shape->local[0] : 0);
 }
 
-Dish dish_new(const Subject *subject, const Recipe *recipe)
+Draft draft_new(const Subject *subject, const Recipe *recipe)
 {
-    Dish dish = {.subject = subject, .recipe = recipe};
+    Draft draft = {.subject = subject, .recipe = recipe};
     const Given *given = &subject->given;
     const Shape *shape = &recipe->shape;
-    Grid *grid = &dish.grid;
+    Grid *grid = &draft.grid;
     unsigned spanned = shape->local[2] > 1 ? 3 : shape->local[1] > 1 ? 2 : 1;
     grid->dimensions =
-        given->dimensions ? given->dimensions : MAX(subject->facts->dimensions, spanned);
+        given->dimensions ? given->dimensions : MAX(subject->hints->dimensions, spanned);
     for (unsigned d = 0; d < grid->dimensions; d++) {
         bool is_bounded = false;
         size_t bound = fixed_bound(subject, recipe, d, &is_bounded);
@@ -89,10 +90,10 @@ Dish dish_new(const Subject *subject, const Recipe *recipe)
         // Odd lengths leave the last work-item idle, as hosts that round their sizes up do.
         bool leaves_one = recipe->length % 2 && recipe->scalars != SCALARS_SQUARE && items > 2 &&
                           items == grid->global[d] && !recipe->global[d];
-        dish.extent[d] = recipe->single ? 1 : items - MIN(leaves_one + recipe->idle, items - 1);
+        draft.extent[d] = recipe->single ? 1 : items - MIN(leaves_one + recipe->idle, items - 1);
         if (recipe->surplus && !recipe->single)
-            dish.extent[d] =
+            draft.extent[d] =
                 grid->global[d] * recipe->surplus + 1 + recipe->length % grid->global[d];
     }
-    return dish;
+    return draft;
 }

@@ -10,19 +10,19 @@ bool make_shape(const Inference *inference, size_t x, size_t y, size_t z, bool o
 {
     const Subject *subject = subject_of(inference);
     const Given *given = &subject->given;
-    unsigned dimensions = given->dimensions ? MIN(given->dimensions, subject->facts->dimensions)
-                                            : subject->facts->dimensions;
+    unsigned dimensions = given->dimensions ? MIN(given->dimensions, subject->hints->dimensions)
+                                            : subject->hints->dimensions;
     const size_t *required = subject->signature->limits.required_local[0]
                                  ? subject->signature->limits.required_local
                              : given->local[0] ? given->local
-                                               : subject->facts->required_local;
+                                               : subject->hints->required_local;
     *shape = (Shape){.local = {x, dimensions > 1 ? y : 1, dimensions > 2 ? z : 1},
                      .groups = {1, 1, 1},
                      .is_hinted = required[0]};
     for (unsigned d = 0; required[0] && d < MAX_DIMENSIONS; d++)
         shape->local[d] = MAX(required[d], 1);
     shape->driver_picks_local =
-        given_has(given, "global") && !subject->facts->uses_groups && !required[0];
+        given_has(given, "global") && !subject->hints->uses_groups && !required[0];
     guint64 items = shape_group(shape);
     if (dimensions > 0 && !one_group) {
         shape->groups[0] = items == 1 ? 5 : items < 16 ? 3 : 2;
@@ -55,20 +55,20 @@ static void add_shape(Inference *inference, size_t x, size_t y, size_t z, bool o
 
 void list_shapes(Inference *inference)
 {
-    const KernelFacts *facts = subject_of(inference)->facts;
-    bool is_flat = facts->dimensions < 2;
-    if (!facts->uses_groups) {
+    const KernelHints *hints = subject_of(inference)->hints;
+    bool is_flat = hints->dimensions < 2;
+    if (!hints->uses_groups) {
         add_shape(inference, 1, 1, 1, false, false);
-        if (facts->dimensions > 0)
+        if (hints->dimensions > 0)
             add_shape(inference, 4, 2, 1, false, false);
         return;
     }
-    const GArray *hints = facts->group_sizes;
-    for (unsigned i = 0; i < MIN(hints->len, HINT_LIMIT); i++) {
-        size_t size = (size_t)g_array_index(hints, gint64, i);
+    const GArray *sizes = hints->group_sizes;
+    for (unsigned i = 0; i < MIN(sizes->len, HINT_LIMIT); i++) {
+        size_t size = (size_t)g_array_index(sizes, gint64, i);
         add_shape(inference, size, size * size <= LARGEST_GROUP ? size : 1, 1, false, true);
-        if (!is_flat && i + 1 < hints->len)
-            add_shape(inference, size, (size_t)g_array_index(hints, gint64, i + 1), 1, false, true);
+        if (!is_flat && i + 1 < sizes->len)
+            add_shape(inference, size, (size_t)g_array_index(sizes, gint64, i + 1), 1, false, true);
     }
     add_shape(inference, 8, 4, 2, false, false);
     add_shape(inference, 5, 3, 1, false, false);
@@ -133,11 +133,11 @@ static Outcome try_shape(Inference *inference, GPtrArray *specs, Shape shape)
     return outcome;
 }
 
-static size_t largest_hint(const KernelFacts *facts)
+static size_t largest_hint(const KernelHints *hints)
 {
     gint64 largest = 0;
-    for (unsigned i = 0; i < facts->group_sizes->len; i++)
-        largest = MAX(largest, g_array_index(facts->group_sizes, gint64, i));
+    for (unsigned i = 0; i < hints->group_sizes->len; i++)
+        largest = MAX(largest, g_array_index(hints->group_sizes, gint64, i));
     return (size_t)largest;
 }
 
@@ -160,10 +160,10 @@ static const Outcome *hidden_fault(const Inference *inference, const GArray *out
         const size_t *local = outcome->recipe.shape.local;
         guint64 group = shape_group(&outcome->recipe.shape);
         bool is_usual = group >= SMALLEST_USUAL_GROUP && (group & (group - 1)) == 0 &&
-                        (subject_of(inference)->facts->dimensions < 2 || local[0] == local[1]);
+                        (subject_of(inference)->hints->dimensions < 2 || local[0] == local[1]);
         bool is_meant = outcome->recipe.shape.is_hinted ||
                         (is_usual && (!hint_is_clean ||
-                                      local[0] <= largest_hint(subject_of(inference)->facts)));
+                                      local[0] <= largest_hint(subject_of(inference)->hints)));
         bool counts = *largest_clean <= 1 ||
                       (is_meant && group > *largest_clean && outcome->fault >= FAULT_LOCAL_RACE);
         if (!outcome->is_clean && outcome->rejection && counts &&
@@ -178,10 +178,10 @@ void infer_groups(Inference *inference, GPtrArray *specs)
     static const size_t sides[][3] = {{32, 8, 4},    {64, 8, 8},  {128, 32, 4},
                                       {256, 16, 16}, {2, 2, 2},   {7, 3, 5},
                                       {16, 4, 4},    {24, 4, 16}, {100, 12, 6}};
-    const KernelFacts *facts = subject_of(inference)->facts;
+    const KernelHints *hints = subject_of(inference)->hints;
     g_autoptr(GArray) outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
     g_array_set_clear_func(outcomes, outcome_clear);
-    for (unsigned i = 0; facts->uses_groups && i < inference->shapes->len; i++) {
+    for (unsigned i = 0; hints->uses_groups && i < inference->shapes->len; i++) {
         Shape shape = g_array_index(inference->shapes, Shape, i);
         if (!shape.is_hinted)
             continue;
@@ -189,9 +189,9 @@ void infer_groups(Inference *inference, GPtrArray *specs)
         g_array_append_val(outcomes, outcome);
     }
     for (unsigned i = 0;
-         facts->dimensions > 0 && i < (facts->uses_groups ? G_N_ELEMENTS(sides) : 2); i++) {
+         hints->dimensions > 0 && i < (hints->uses_groups ? G_N_ELEMENTS(sides) : 2); i++) {
         Shape shape;
-        if (!make_shape(inference, sides[i][facts->dimensions > 1], sides[i][2], 1 + i % 3 / 2,
+        if (!make_shape(inference, sides[i][hints->dimensions > 1], sides[i][2], 1 + i % 3 / 2,
                         false, &shape) ||
             shape.is_hinted)
             continue;
@@ -199,7 +199,7 @@ void infer_groups(Inference *inference, GPtrArray *specs)
         g_array_append_val(outcomes, outcome);
     }
     guint64 largest_clean = 0;
-    const Outcome *worst = facts->uses_groups && !inference->only
+    const Outcome *worst = hints->uses_groups && !inference->only
                                ? hidden_fault(inference, outcomes, &largest_clean)
                                : NULL;
     if (!worst)

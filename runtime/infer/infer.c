@@ -1,4 +1,5 @@
-// Finds the first recipes that work, and turns recipes into launches.
+// Searches for the first launches on which the original runs cleanly, called bases, which every
+// later stage varies. Also checks each variation, and hands it out as a LaunchSpec.
 #include "runtime/infer/inference.h"
 
 #include <math.h>
@@ -141,7 +142,7 @@ static Recipe candidate(const Inference *inference, unsigned shape, unsigned sca
     const Subject *subject = subject_of(inference);
     bool is_blind = !inference->prober.is_exact &&
                     (!prober_model(&inference->prober) || inference->prober.run.is_approximate);
-    if (is_blind && subject->facts->dimensions > 1 && scalars <= SCALARS_SQUARE)
+    if (is_blind && subject->hints->dimensions > 1 && scalars <= SCALARS_SQUARE)
         scalars = SCALARS_SQUARE - scalars;
     if (!subject_has_steering_data(subject))
         data = data ? DATA_UNIT : DATA_FULL;
@@ -252,7 +253,7 @@ static void find_bases(Inference *inference, Attempts *attempts)
         return;
     }
     // Groups of one avoid most doubts, and are no answer to them.
-    bool wants_groups = subject_of(inference)->facts->uses_groups;
+    bool wants_groups = subject_of(inference)->hints->uses_groups;
     for (; prober->lenience < LENIENCE_NO_MODEL; prober->lenience++) {
         g_array_set_size(inference->bases, 0);
         search_bases(inference, farthest, attempts);
@@ -312,7 +313,7 @@ Inference *inference_start(const InferenceRequest *request, GError **error)
     g_autoptr(Inference) inference = g_new0(Inference, 1);
     Prober *prober = &inference->prober;
     *prober = (Prober){.lab = lab,
-                       .subject = {request->signature, request->facts, given_read(request->given),
+                       .subject = {request->signature, request->hints, given_read(request->given),
                                    has_finite_maths(lab->original, request->given)},
                        .changes = request->changes,
                        .second = request->second,

@@ -1,10 +1,11 @@
-// Launches for a kernel that came without any, or with some of their keys. First finds recipes on
-// which the original runs cleanly, then varies them. A variation that the original cannot take is
-// left out. Where the model follows the kernel, the same input gives the same launches.
+// Invents launches for a kernel that has no launch file, or one with keys left out. It first finds
+// guesses (recipe.h) on which the original kernel runs without a fault, then varies them in stages.
+// A variation on which the original faults is dropped. If the kernel's model can run it
+// (runtime/model/model.h), the same input always gives the same launches.
 #ifndef RUNTIME_INFER_INFER_H
 #define RUNTIME_INFER_INFER_H
 
-#include "runtime/infer/facts.h"
+#include "runtime/infer/hints.h"
 #include "runtime/model/changes.h"
 #include "runtime/verify/lab.h"
 
@@ -14,7 +15,7 @@ typedef struct Inference Inference;
 typedef struct {
     Lab *lab;
     const Signature *signature, *second; // the second may be NULL
-    const KernelFacts *facts;
+    const KernelHints *hints;
     Changes *changes;        // learns what the launches reach
     const LaunchSpec *given; // keys that every launch has, and a name to start with; or NULL
     bool is_edit;            // a person wrote the second version

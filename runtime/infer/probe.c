@@ -245,8 +245,8 @@ static void allow_for_other_data(Prober *prober, const Recipe *recipe, const cha
         variant.data = attempt % 2 ? recipe->data : rules[attempt / 2 % G_N_ELEMENTS(rules)];
         variant.pin_count = 0;
         for (const Pin *pin = recipe->pins; pin < recipe->pins + recipe->pin_count; pin++) {
-            const ParameterFacts *facts = &subject->facts->parameters[pin->parameter];
-            if ((facts->steers || facts->bounded_id >= 0) &&
+            const ParameterHints *hints = &subject->hints->parameters[pin->parameter];
+            if ((hints->steers || hints->bounded_id >= 0) &&
                 (pin->values[0] > 0 || attempt % 3 == 0))
                 recipe_pin(&variant, *pin);
         }

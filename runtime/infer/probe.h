@@ -1,4 +1,5 @@
-// Finds how large a recipe's buffers must be, and whether the original runs cleanly on it.
+// Tries one guessed launch on the original kernel, to learn whether it runs cleanly and how large
+// its buffers must be. Then tries the second version's model on the same launch.
 #ifndef RUNTIME_INFER_PROBE_H
 #define RUNTIME_INFER_PROBE_H
 

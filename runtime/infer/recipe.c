@@ -57,15 +57,15 @@ bool is_given(const Subject *subject, unsigned parameter)
 bool is_steering_data(const Subject *subject, unsigned parameter)
 {
     return parameter_is_buffer(parameter_at(subject, parameter)) &&
-           subject->facts->parameters[parameter].steers;
+           subject->hints->parameters[parameter].steers;
 }
 
 bool is_length(const Subject *subject, unsigned parameter)
 {
     const Parameter *declared = parameter_at(subject, parameter);
-    const ParameterFacts *facts = &subject->facts->parameters[parameter];
+    const ParameterHints *hints = &subject->hints->parameters[parameter];
     return declared->kind == PARAMETER_VALUE && !number_is_real(declared->element.number) &&
-           facts->steers && facts->bounded_id < 0;
+           hints->steers && hints->bounded_id < 0;
 }
 
 bool subject_has_steering_data(const Subject *subject)
@@ -121,58 +121,58 @@ size_t recipe_least_count(const Subject *subject, const Recipe *recipe, unsigned
            1;
 }
 
-static char *spell_buffer(const Dish *dish, unsigned index, size_t count)
+static char *spell_buffer(const Draft *draft, unsigned index, size_t count)
 {
-    const Recipe *recipe = dish->recipe;
+    const Recipe *recipe = draft->recipe;
     if (is_null(recipe, index))
         return g_strdup("null");
-    size_t shift = shift_of(dish->subject, recipe, index);
-    count = MAX(count, recipe_least_count(dish->subject, recipe, index));
+    size_t shift = shift_of(draft->subject, recipe, index);
+    count = MAX(count, recipe_least_count(draft->subject, recipe, index));
     g_autofree char *contents =
         recipe->alias == (int)index
             ? g_strdup_printf("same(%s)",
-                              parameter_at(dish->subject, (unsigned)recipe->alias_of)->name)
-            : spell_contents(dish, index, count);
+                              parameter_at(draft->subject, (unsigned)recipe->alias_of)->name)
+            : spell_contents(draft, index, count);
     return shift ? g_strdup_printf("%s + %zu", contents, shift) : g_steal_pointer(&contents);
 }
 
-static char *spell_image(const Dish *dish, unsigned index)
+static char *spell_image(const Draft *draft, unsigned index)
 {
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "image(rgba, %s", dish->subject->facts->parameters[index].channels);
-    for (unsigned d = 0; d < image_dimensions(parameter_at(dish->subject, index)->image_type);
+    g_string_printf(text, "image(rgba, %s", draft->subject->hints->parameters[index].channels);
+    for (unsigned d = 0; d < image_dimensions(parameter_at(draft->subject, index)->image_type);
          d++) {
-        size_t least = d < 2 ? MIN(dish->recipe->length, USUAL_IMAGE_SIDE) + 1 : 2;
+        size_t least = d < 2 ? MIN(draft->recipe->length, USUAL_IMAGE_SIDE) + 1 : 2;
         // Some launches have work-items past the edge, for kernels that ask an image its size.
-        size_t side = dish->recipe->idle ? MAX(dish->extent[d], 1)
-                                         : CLAMP(dish->grid.global[d], least, LARGEST_IMAGE_SIDE);
+        size_t side = draft->recipe->idle ? MAX(draft->extent[d], 1)
+                                          : CLAMP(draft->grid.global[d], least, LARGEST_IMAGE_SIDE);
         g_string_append_printf(text, ", %zu", side);
     }
     return g_string_free(g_string_append_c(text, ')'), FALSE);
 }
 
-static char *spell_scratch(const Dish *dish, unsigned index, size_t count)
+static char *spell_scratch(const Draft *draft, unsigned index, size_t count)
 {
     size_t sharers = 0;
-    for (unsigned i = 0; i < dish->subject->signature->count; i++)
-        sharers += parameter_at(dish->subject, i)->kind == PARAMETER_LOCAL;
-    size_t size = parameter_at(dish->subject, index)->element.size;
+    for (unsigned i = 0; i < draft->subject->signature->count; i++)
+        sharers += parameter_at(draft->subject, i)->kind == PARAMETER_LOCAL;
+    size_t size = parameter_at(draft->subject, index)->element.size;
     return g_strdup_printf("scratch(%zu)", count ? count : SCRATCH_BYTES / MAX(sharers, 1) / size);
 }
 
-static char *spell_argument(const Dish *dish, unsigned index, size_t count)
+static char *spell_argument(const Draft *draft, unsigned index, size_t count)
 {
-    switch (parameter_at(dish->subject, index)->kind) {
+    switch (parameter_at(draft->subject, index)->kind) {
     case PARAMETER_VALUE:
-        return spell_value(dish, index);
+        return spell_value(draft, index);
     case PARAMETER_LOCAL:
-        return spell_scratch(dish, index, count);
+        return spell_scratch(draft, index, count);
     case PARAMETER_IMAGE:
-        return spell_image(dish, index);
+        return spell_image(draft, index);
     case PARAMETER_SAMPLER:
         return g_strdup("sampler(clamp_to_edge, nearest)");
     default:
-        return spell_buffer(dish, index, count);
+        return spell_buffer(draft, index, count);
     }
 }
 
@@ -198,7 +198,7 @@ static bool is_extreme(const Subject *subject, const Recipe *recipe)
 LaunchSpec *recipe_spec(const Subject *subject, const Recipe *recipe, const char *name,
                         const size_t *counts)
 {
-    Dish dish = dish_new(subject, recipe);
+    Draft draft = draft_new(subject, recipe);
     LaunchSpec *spec = subject->given.spec ? spec_copy(subject->given.spec) : spec_new(name);
     g_free(spec->name);
     g_free(spec->section);
@@ -206,11 +206,11 @@ LaunchSpec *recipe_spec(const Subject *subject, const Recipe *recipe, const char
     spec->section = g_strdup(name);
     spec->provenance = (Provenance){.is_inferred = true, .is_extreme = is_extreme(subject, recipe)};
     spec_set(spec, "kernel", "%s", subject->signature->kernel);
-    set_sizes(spec, "global", dish.grid.global, dish.grid.dimensions);
+    set_sizes(spec, "global", draft.grid.global, draft.grid.dimensions);
     if (!recipe->shape.driver_picks_local)
-        set_sizes(spec, "local", dish.grid.local, dish.grid.dimensions);
+        set_sizes(spec, "local", draft.grid.local, draft.grid.dimensions);
     for (unsigned i = 0; i < subject->signature->count; i++) {
-        g_autofree char *value = is_given(subject, i) ? NULL : spell_argument(&dish, i, counts[i]);
+        g_autofree char *value = is_given(subject, i) ? NULL : spell_argument(&draft, i, counts[i]);
         if (value)
             spec_set(spec, parameter_at(subject, i)->name, "%s", value);
     }

@@ -2,12 +2,12 @@
 #ifndef RUNTIME_INFER_RECIPE_H
 #define RUNTIME_INFER_RECIPE_H
 
-#include "runtime/infer/facts.h"
 #include "runtime/infer/given.h"
+#include "runtime/infer/hints.h"
 
 typedef struct {
     const Signature *signature;
-    const KernelFacts *facts;
+    const KernelHints *hints;
     Given given;
     bool has_finite_maths; // it is built with leave to mistreat NaN, infinities and -0
 } Subject;
@@ -87,7 +87,7 @@ typedef struct {
     const Recipe *recipe;
     Grid grid;
     size_t extent[MAX_DIMENSIONS]; // the work-items that a bound on the global id lets through
-} Dish;
+} Draft;
 
 // recipe.c
 guint64 shape_group(const Shape *shape);
@@ -114,18 +114,18 @@ unsigned subject_lengths(const Subject *subject, unsigned before);
 unsigned subject_steering_scalars(const Subject *subject);
 
 // grid.c
-Dish dish_new(const Subject *subject, const Recipe *recipe);
+Draft draft_new(const Subject *subject, const Recipe *recipe);
 // The dimension whose ids this lane of a parameter bounds, or -1.
 int bounded_dimension(const Subject *subject, unsigned parameter, unsigned lane);
 
 // values.c: `lane` counts through a vector or a struct.
 unsigned parameter_lanes(const Subject *subject, unsigned parameter);
 NumberType parameter_lane_type(const Subject *subject, unsigned parameter, unsigned lane);
-Number scalar_value(const Dish *dish, unsigned parameter, unsigned lane);
+Number scalar_value(const Draft *draft, unsigned parameter, unsigned lane);
 // One of those that the rule favours.
 Number special_value(const Subject *subject, DataRule rule, NumberType type, guint64 draw);
 bool is_extreme_value(NumberType type, Number value);
-char *spell_value(const Dish *dish, unsigned parameter);
-char *spell_contents(const Dish *dish, unsigned parameter, size_t count);
+char *spell_value(const Draft *draft, unsigned parameter);
+char *spell_contents(const Draft *draft, unsigned parameter, size_t count);
 
 #endif

@@ -1,6 +1,7 @@
-// Varies recipes at random, and keeps those on which some model does something new. Each comparison
-// that has not gone every way is a goal: the recipe that came nearest to it is changed by the gap
-// between its operands, or given one of them as a value.
+// A seeded random search for launches that reach new code. It varies launches that work, and keeps
+// those on which either version's model does something new. Each comparison that has not yet come
+// out less, equal and greater is a goal: in the launch that came nearest, an input is moved by the
+// gap between the operands, or set to one of them.
 #include "runtime/infer/inference.h"
 #include "runtime/launch/fill.h"
 
@@ -156,15 +157,15 @@ static Number draw_value(Inference *inference, NumberType type, bool steers)
 // A length or an index is below zero only if the kernel shows that it expects one.
 static bool is_fitting(const Subject *subject, unsigned parameter, NumberType type, Number value)
 {
-    const ParameterFacts *facts = &subject->facts->parameters[parameter];
+    const ParameterHints *hints = &subject->hints->parameters[parameter];
     if (!isfinite(value) || (value == 0 && signbit(value)))
         return number_is_real(type) && !subject->has_finite_maths;
     bool expects_negative =
-        number_is_real(type) || (!facts->steers && facts->bounded_id < 0) ||
+        number_is_real(type) || (!hints->steers && hints->bounded_id < 0) ||
         (number_size(type) == 1 && parameter_is_buffer(&subject->signature->parameters[parameter]));
-    for (unsigned i = 0; i < facts->constants->len; i++)
-        expects_negative = expects_negative || (g_array_index(facts->constants, gint64, i) <= 0 &&
-                                                facts->bounded_id < 0);
+    for (unsigned i = 0; i < hints->constants->len; i++)
+        expects_negative = expects_negative || (g_array_index(hints->constants, gint64, i) <= 0 &&
+                                                hints->bounded_id < 0);
     return value >= 0 || expects_negative;
 }
 
@@ -197,11 +198,11 @@ static void vary_parameter(Inference *inference, Recipe *recipe)
     Pin pin = draw_pin(inference);
     if (!pin.count)
         return;
-    const ParameterFacts *facts = &subject->facts->parameters[pin.parameter];
+    const ParameterHints *hints = &subject->hints->parameters[pin.parameter];
     NumberType type = parameter_lane_type(subject, pin.parameter, pin.lane);
     bool is_buffer = parameter_is_buffer(&subject->signature->parameters[pin.parameter]);
     bool steers =
-        (facts->steers || facts->bounded_id >= 0) && !(is_buffer && number_size(type) == 1);
+        (hints->steers || hints->bounded_id >= 0) && !(is_buffer && number_size(type) == 1);
     unsigned kind = is_buffer ? draw(search, 8) : 0;
     pin.count = kind < 1   ? 1
                 : kind < 5 ? 2 + draw(search, MOST_PINNED_VALUES - 1)
@@ -226,7 +227,7 @@ static void vary_grid(Inference *inference, Recipe *recipe)
     const Recipe *other =
         &g_array_index(inference->corpus, Recipe, draw(search, inference->corpus->len));
     recipe->shape = other->shape;
-    for (unsigned d = 0; d < subject_of(inference)->facts->dimensions && other->shape.groups[0] > 1;
+    for (unsigned d = 0; d < subject_of(inference)->hints->dimensions && other->shape.groups[0] > 1;
          d++)
         recipe->shape.groups[d] =
             1 + (d == 0) + draw(search, shape_group(&other->shape) < 16 ? 8U >> d : 3 - d);
@@ -260,8 +261,8 @@ static void approach_goal(Inference *inference, const Goal *goal, Recipe *recipe
         return;
     bool is_buffer = parameter_is_buffer(&subject->signature->parameters[pin.parameter]);
     const Pin *known = recipe_find_pin(recipe, pin.parameter, pin.lane);
-    Dish dish = dish_new(subject, recipe);
-    Number now = !is_buffer ? scalar_value(&dish, pin.parameter, pin.lane)
+    Draft draft = draft_new(subject, recipe);
+    Number now = !is_buffer ? scalar_value(&draft, pin.parameter, pin.lane)
                  : known    ? known->values[0]
                             : goal->nearest.a;
     Number a = goal->nearest.a, b = goal->nearest.b;
@@ -282,7 +283,7 @@ static void approach_goal(Inference *inference, const Goal *goal, Recipe *recipe
         pin.values[1] = neighbour(type, pin.values[0], -1);
         pin.values[2] = neighbour(type, pin.values[0], 1);
         pin.values[3] =
-            draw_value(inference, type, subject->facts->parameters[pin.parameter].steers);
+            draw_value(inference, type, subject->hints->parameters[pin.parameter].steers);
     }
     pin_fitting(subject, recipe, pin);
     if (pin.count == 1 &&

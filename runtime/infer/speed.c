@@ -62,22 +62,22 @@ static unsigned roles_of(const Subject *subject, unsigned index)
 
 static unsigned likeliest_role(const Subject *subject, unsigned index)
 {
-    const ParameterFacts *facts = &subject->facts->parameters[index];
+    const ParameterHints *hints = &subject->hints->parameters[index];
     bool is_buffer = parameter_is_buffer(&subject->signature->parameters[index]);
     bool has_counts = false; // of its own kind
     for (unsigned i = 0; i < subject->signature->count; i++)
         has_counts = has_counts || (roles_of(subject, i) == roles_of(subject, index) &&
-                                    subject->facts->parameters[i].counts &&
-                                    !(is_buffer && subject->facts->parameters[i].indexes));
+                                    subject->hints->parameters[i].counts &&
+                                    !(is_buffer && subject->hints->parameters[i].indexes));
     if (is_buffer)
-        return facts->counts ? (facts->indexes ? ROLE_STARTS : ROLE_COUNTS)
+        return hints->counts ? (hints->indexes ? ROLE_STARTS : ROLE_COUNTS)
                : has_counts  ? ROLE_STARTS
                              : ROLE_INDICES;
     if (g_regex_match_simple("off(s|$|_)", subject->signature->parameters[index].name,
                              G_REGEX_CASELESS | G_REGEX_RAW, 0))
         return ROLE_ZERO;
-    return facts->counts                    ? ROLE_COUNT
-           : subject->facts->dimensions > 1 ? ROLE_WIDTH
+    return hints->counts                    ? ROLE_COUNT
+           : subject->hints->dimensions > 1 ? ROLE_WIDTH
            : has_counts                     ? ROLE_COUNT
                                             : ROLE_ONE;
 }
@@ -87,7 +87,7 @@ static Recipe plan_recipe(const Plan *plan)
     const Subject *subject = subject_of(plan->inference);
     Recipe recipe = recipe_new(plan->shape, plan->count, SCALARS_EQUAL, plan->data);
     memcpy(recipe.global, plan->global, sizeof recipe.global);
-    Grid grid = dish_new(subject, &recipe).grid;
+    Grid grid = draft_new(subject, &recipe).grid;
     Number width = (Number)grid.global[0];
     Number items = (Number)sizes_product(grid.global, MAX_DIMENSIONS);
     Number height = (Number)MAX(grid.global[1], 1);
@@ -155,14 +155,14 @@ static bool try_plan(Plan *plan, Shape shape, bool is_thorough)
 {
     const Subject *subject = subject_of(plan->inference);
     plan->shape = shape;
-    plan->shape.driver_picks_local = !subject->facts->uses_groups && !shape.is_hinted;
+    plan->shape.driver_picks_local = !subject->hints->uses_groups && !shape.is_hinted;
     plan->count = TRIAL_COUNT;
     for (unsigned d = 0; d < MAX_DIMENSIONS; d++)
-        plan->global[d] = d >= subject->facts->dimensions
+        plan->global[d] = d >= subject->hints->dimensions
                               ? 1
                               : MAX(2 * shape.local[d],
-                                    subject->facts->dimensions > 2 ? TRIAL_SIDE / 2 : TRIAL_SIDE);
-    if (subject->facts->dimensions > 1)
+                                    subject->hints->dimensions > 2 ? TRIAL_SIDE / 2 : TRIAL_SIDE);
+    if (subject->hints->dimensions > 1)
         plan->global[0] = plan->global[1] = MAX(plan->global[0], plan->global[1]);
     return find_roles(plan, is_thorough);
 }
@@ -177,9 +177,9 @@ static bool find_plan(Plan *plan)
         if (g_array_index(inference->bases, Recipe, i).shape.is_hinted &&
             shape_group(&g_array_index(inference->bases, Recipe, i).shape) % TRIAL_SIDE == 0)
             g_array_append_val(shapes, g_array_index(inference->bases, Recipe, i).shape);
-    for (size_t i = 0; subject_of(inference)->facts->uses_groups && i < G_N_ELEMENTS(sides); i++) {
+    for (size_t i = 0; subject_of(inference)->hints->uses_groups && i < G_N_ELEMENTS(sides); i++) {
         Shape shape;
-        if (make_shape(inference, sides[i][subject_of(inference)->facts->dimensions > 1],
+        if (make_shape(inference, sides[i][subject_of(inference)->hints->dimensions > 1],
                        sides[i][1], 1, false, &shape))
             g_array_append_val(shapes, shape);
     }
@@ -195,7 +195,7 @@ static bool find_plan(Plan *plan)
 // Doubles or halves the work-items, keeping the grid square. False if it cannot shrink.
 static bool resize(Plan *plan, bool grows)
 {
-    unsigned dimensions = subject_of(plan->inference)->facts->dimensions;
+    unsigned dimensions = subject_of(plan->inference)->hints->dimensions;
     for (unsigned d = 0; !grows && d < dimensions; d++)
         if (plan->global[d] < 2 * plan->shape.local[d])
             return false;
@@ -243,10 +243,10 @@ static LaunchSpec *fill_device(Plan *plan)
                          ? SIMULATED_ITEMS
                          : (guint64)device->compute_units * ITEMS_PER_UNIT;
     while (2 * sizes_product(plan->global, MAX_DIMENSIONS) <= wanted &&
-           subject_of(plan->inference)->facts->dimensions > 0)
+           subject_of(plan->inference)->hints->dimensions > 0)
         resize(plan, true);
     do {
-        bool is_flat = subject_of(plan->inference)->facts->dimensions < 2;
+        bool is_flat = subject_of(plan->inference)->hints->dimensions < 2;
         for (plan->count = USUAL_COUNT; plan->count >= TRIAL_COUNT; plan->count /= 2) {
             double item_steps = 0;
             // The trial has shown only that counts may be less than the width.
@@ -343,7 +343,7 @@ void infer_speed(Inference *inference, GPtrArray *specs)
     if (inference->only && strcmp(name, inference->only) != 0)
         return;
     LaunchSpec *spec = prober_model(&inference->prober) ? size_by_model(inference, name) : NULL;
-    if (!spec && inference->prober.is_exact && subject->facts->dimensions > 0)
+    if (!spec && inference->prober.is_exact && subject->hints->dimensions > 0)
         spec = size_by_runs(inference, name);
     if (!spec) {
         lab_note(inference->prober.lab,

@@ -1,4 +1,5 @@
-// The variations that every kernel gets, each of one thing.
+// The fixed series of launches that every kernel gets. Each takes a launch that works and changes
+// one thing: a length, the kind of data, a constant, or the pointers' alignment and overlap.
 #include "runtime/infer/inference.h"
 
 #include <string.h>
@@ -101,10 +102,10 @@ void infer_constants(Inference *inference, GPtrArray *specs)
     for (unsigned rank = 0; rank < PIN_LIMIT; rank++) {
         for (unsigned i = 0; i < subject->signature->count && inference->corpus->len < end; i++) {
             const Parameter *parameter = &subject->signature->parameters[i];
-            const ParameterFacts *facts = &subject->facts->parameters[i];
-            if (rank >= facts->constants->len || (facts->steers && !is_watched(inference)))
+            const ParameterHints *hints = &subject->hints->parameters[i];
+            if (rank >= hints->constants->len || (hints->steers && !is_watched(inference)))
                 continue;
-            Number constant = (Number)g_array_index(facts->constants, gint64, rank);
+            Number constant = (Number)g_array_index(hints->constants, gint64, rank);
             int reach = parameter_is_buffer(parameter) ? 0 : 1;
             for (int step = -reach; step <= reach; step++) {
                 Recipe recipe = g_array_index(inference->bases, Recipe, 0);
@@ -114,7 +115,7 @@ void infer_constants(Inference *inference, GPtrArray *specs)
                                           reach ? 1 : 3,
                                           {constant + step, constant - 1, constant + 1}});
                 // A length below zero is a huge one to most kernels.
-                if ((!facts->steers && facts->bounded_id < 0) || constant + step >= 0)
+                if ((!hints->steers && hints->bounded_id < 0) || constant + step >= 0)
                     offer(inference, specs, &recipe, "%s-%.0Lf", parameter->name, constant + step);
             }
         }
@@ -145,7 +146,7 @@ static void offer_overlap(Inference *inference, GPtrArray *specs, unsigned alias
     g_autofree char *label = g_strdup_printf("%s-in-%s-%u", signature->parameters[alias].name,
                                              signature->parameters[owner].name, shift);
     if (offer(inference, specs, &recipe, "%s", label) ||
-        subject_of(inference)->facts->uses_groups || signature->limits.required_local[0])
+        subject_of(inference)->hints->uses_groups || signature->limits.required_local[0])
         return;
     recipe.single = true;
     offer(inference, specs, &recipe, "%s", label);
@@ -171,7 +172,7 @@ void infer_pointers(Inference *inference, GPtrArray *specs)
         unsigned other = n % signature->count;
         const Parameter *parameters = signature->parameters;
         // Results that land among wide indices or lengths only lead the kernel astray.
-        bool holds_indices = subject_of(inference)->facts->parameters[other].steers &&
+        bool holds_indices = subject_of(inference)->hints->parameters[other].steers &&
                              parameters[other].element.size > 1 &&
                              !number_is_real(parameters[other].element.number);
         if (holds_indices || is_given(subject_of(inference), written) ||

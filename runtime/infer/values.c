@@ -7,9 +7,9 @@
 
 enum { SPECIAL_VALUES = 12, PICKED_STRUCTS = 12, SPELLED_LANES = 64 };
 
-static const Parameter *parameter_at(const Dish *dish, unsigned index)
+static const Parameter *parameter_at(const Draft *draft, unsigned index)
 {
-    return &dish->subject->signature->parameters[index];
+    return &draft->subject->signature->parameters[index];
 }
 
 static ElementType field_type(const char *name)
@@ -23,14 +23,14 @@ unsigned parameter_lanes(const Subject *subject, unsigned parameter)
 {
     ElementType type = subject->signature->parameters[parameter].element;
     unsigned lanes = type.is_struct ? 0 : type.lanes;
-    for (char **field = subject->facts->parameters[parameter].fields; field && *field; field++)
+    for (char **field = subject->hints->parameters[parameter].fields; field && *field; field++)
         lanes += field_type(*field).lanes;
     return lanes;
 }
 
 NumberType parameter_lane_type(const Subject *subject, unsigned parameter, unsigned lane)
 {
-    for (char **field = subject->facts->parameters[parameter].fields; field && *field; field++) {
+    for (char **field = subject->hints->parameters[parameter].fields; field && *field; field++) {
         if (lane < field_type(*field).lanes)
             return field_type(*field).number;
         lane -= field_type(*field).lanes;
@@ -77,14 +77,14 @@ static bool is_named(const Parameter *parameter, bool as_pitch)
     return g_regex_match(patterns[as_pitch], parameter->name, 0, NULL);
 }
 
-static gint64 length_value(const Dish *dish, unsigned index, unsigned lane)
+static gint64 length_value(const Draft *draft, unsigned index, unsigned lane)
 {
-    const Recipe *recipe = dish->recipe;
-    const Parameter *parameter = parameter_at(dish, index);
+    const Recipe *recipe = draft->recipe;
+    const Parameter *parameter = parameter_at(draft, index);
     gint64 length = recipe->length;
-    gint64 width = (gint64)dish->grid.global[0];
-    gint64 rank = subject_lengths(dish->subject, index) + lane;
-    gint64 last = (gint64)subject_steering_scalars(dish->subject) - 1;
+    gint64 width = (gint64)draft->grid.global[0];
+    gint64 rank = subject_lengths(draft->subject, index) + lane;
+    gint64 last = (gint64)subject_steering_scalars(draft->subject) - 1;
     if (recipe->scalars < SCALARS_DRAWN && last > 0 && is_named(parameter, false))
         return parameter->element.size > 1 ? length % 2 * PADDING_BYTES : 0;
     // A row's pitch may be in bytes, so it must allow for, and be aligned to, a large element.
@@ -97,8 +97,8 @@ static gint64 length_value(const Dish *dish, unsigned index, unsigned lane)
                      length,
                      2 * length,
                      width,
-                     (gint64)dish->grid.local[0],
-                     (gint64)MAX(dish->grid.global[1], 1),
+                     (gint64)draft->grid.local[0],
+                     (gint64)MAX(draft->grid.global[1], 1),
                      width * PADDING_BYTES};
     switch (recipe->scalars) {
     case SCALARS_EQUAL:
@@ -119,11 +119,11 @@ static gint64 length_value(const Dish *dish, unsigned index, unsigned lane)
 }
 
 // A number that steers nothing.
-static Number free_value(const Dish *dish, NumberType type, guint64 draw)
+static Number free_value(const Draft *draft, NumberType type, guint64 draw)
 {
-    const Recipe *recipe = dish->recipe;
+    const Recipe *recipe = draft->recipe;
     if (recipe->data >= DATA_TIES)
-        return special_value(dish->subject, recipe->data, type, draw);
+        return special_value(draft->subject, recipe->data, type, draw);
     if (number_is_real(type))
         return (recipe->data == DATA_LARGE  ? -37.125L
                 : recipe->data == DATA_UNIT ? 0.11L
@@ -141,20 +141,20 @@ static guint64 draw_for(const Recipe *recipe, unsigned index, unsigned lane)
                      (guint64)index << 16 | lane);
 }
 
-Number scalar_value(const Dish *dish, unsigned parameter, unsigned lane)
+Number scalar_value(const Draft *draft, unsigned parameter, unsigned lane)
 {
-    const Pin *pin = recipe_find_pin(dish->recipe, parameter, lane);
-    NumberType type = parameter_lane_type(dish->subject, parameter, lane);
-    int dimension = bounded_dimension(dish->subject, parameter, lane);
-    guint64 draw = draw_for(dish->recipe, parameter, lane);
+    const Pin *pin = recipe_find_pin(draft->recipe, parameter, lane);
+    NumberType type = parameter_lane_type(draft->subject, parameter, lane);
+    int dimension = bounded_dimension(draft->subject, parameter, lane);
+    guint64 draw = draw_for(draft->recipe, parameter, lane);
     if (pin)
         return pin->values[0];
     if (dimension >= 0)
-        return (Number)MAX(dish->extent[dimension], 1);
-    if (!dish->subject->facts->parameters[parameter].steers)
-        return free_value(dish, type, draw);
+        return (Number)MAX(draft->extent[dimension], 1);
+    if (!draft->subject->hints->parameters[parameter].steers)
+        return free_value(draft, type, draw);
     return number_is_real(type) ? 0.25L * (Number)(1 + draw % 8)
-                                : (Number)length_value(dish, parameter, lane);
+                                : (Number)length_value(draft, parameter, lane);
 }
 
 static void append_number(GString *text, NumberType type, Number value)
@@ -168,50 +168,51 @@ static void append_number(GString *text, NumberType type, Number value)
 
 // A field of the `element`th struct that a buffer picks from. NaNs in structs are compared as
 // integers, so they get none.
-static Number field_value(const Dish *dish, unsigned index, unsigned element, unsigned lane)
+static Number field_value(const Draft *draft, unsigned index, unsigned element, unsigned lane)
 {
-    const Recipe *recipe = dish->recipe;
+    const Recipe *recipe = draft->recipe;
     const Pin *pin = recipe_find_pin(recipe, index, 0);
-    NumberType type = parameter_lane_type(dish->subject, index, lane);
+    NumberType type = parameter_lane_type(draft->subject, index, lane);
     guint64 draw = random_at(draw_for(recipe, index, lane), element);
     Number value = recipe->data > DATA_SMALL
-                       ? free_value(dish, type, draw)
+                       ? free_value(draft, type, draw)
                        : (Number)(draw % 2001) / 1000 - (recipe->data < DATA_UNIT);
     if (pin && pin->kind == PIN_VALUES && draw >> 32 & 1)
         value = pin->values[(draw >> 33) % pin->count];
-    else if (!number_is_real(type) && is_steering_data(dish->subject, index))
+    else if (!number_is_real(type) && is_steering_data(draft->subject, index))
         value = (Number)(draw % (recipe->length + 1));
     else if (!number_is_real(type) && recipe->data <= DATA_SMALL)
-        value = recipe->data == DATA_FULL ? number_load(type, &draw) : free_value(dish, type, draw);
+        value =
+            recipe->data == DATA_FULL ? number_load(type, &draw) : free_value(draft, type, draw);
     return !isfinite(value) || (number_is_real(type) && fabsl(value) > 1e4) ? 0 : value;
 }
 
 // `element` is -1 for a struct that is passed by value.
-static void append_fields(GString *text, const Dish *dish, unsigned index, int element)
+static void append_fields(GString *text, const Draft *draft, unsigned index, int element)
 {
     unsigned lane = 0;
     g_string_append(text, "fields(");
-    for (char **field = dish->subject->facts->parameters[index].fields; *field; field++) {
+    for (char **field = draft->subject->hints->parameters[index].fields; *field; field++) {
         ElementType type = field_type(*field);
         g_string_append_printf(text, "%s(", *field);
         for (unsigned end = lane + type.lanes; lane < end; lane++)
             append_number(text, type.number,
-                          element < 0 ? scalar_value(dish, index, lane)
-                                      : field_value(dish, index, (unsigned)element, lane));
+                          element < 0 ? scalar_value(draft, index, lane)
+                                      : field_value(draft, index, (unsigned)element, lane));
         g_string_append(text, field[1] ? "), " : "))");
     }
 }
 
-char *spell_value(const Dish *dish, unsigned parameter)
+char *spell_value(const Draft *draft, unsigned parameter)
 {
-    ElementType type = parameter_at(dish, parameter)->element;
-    if (type.is_struct && !dish->subject->facts->parameters[parameter].fields)
+    ElementType type = parameter_at(draft, parameter)->element;
+    if (type.is_struct && !draft->subject->hints->parameters[parameter].fields)
         return g_strdup("random(1, 1, 4)");
     GString *text = g_string_new(NULL);
     if (type.is_struct)
-        append_fields(text, dish, parameter, -1);
+        append_fields(text, draft, parameter, -1);
     for (unsigned lane = 0; !type.is_struct && lane < type.lanes; lane++)
-        append_number(text, type.number, scalar_value(dish, parameter, lane));
+        append_number(text, type.number, scalar_value(draft, parameter, lane));
     return g_string_free(text, FALSE);
 }
 
@@ -233,40 +234,40 @@ static char *spell_range(NumberType type, size_t count, Number low, Number high)
 // Random bits make poor floats.
 static bool holds_floats(const Subject *subject, unsigned index)
 {
-    unsigned lanes = subject->facts->parameters[index].fields ? parameter_lanes(subject, index) : 0;
+    unsigned lanes = subject->hints->parameters[index].fields ? parameter_lanes(subject, index) : 0;
     for (unsigned lane = 0; lanes <= SPELLED_LANES && lane < lanes; lane++)
         if (number_is_real(parameter_lane_type(subject, index, lane)))
             return true;
     return false;
 }
 
-static char *spell_structs(const Dish *dish, unsigned index, size_t count)
+static char *spell_structs(const Draft *draft, unsigned index, size_t count)
 {
     GString *text = g_string_new(NULL);
     g_string_printf(text, "pick(%zu", count);
     for (int element = 0; element < PICKED_STRUCTS; element++)
-        append_fields(g_string_append(text, ", "), dish, index, element);
+        append_fields(g_string_append(text, ", "), draft, index, element);
     return g_string_free(g_string_append_c(text, ')'), FALSE);
 }
 
 // Outputs start as non-zero data too, so that a store that is lost shows.
-char *spell_contents(const Dish *dish, unsigned parameter, size_t count)
+char *spell_contents(const Draft *draft, unsigned parameter, size_t count)
 {
     static const char *const pin_calls[] = {"pick", "random", "iota"};
-    const Recipe *recipe = dish->recipe;
-    const Parameter *declared = parameter_at(dish, parameter);
+    const Recipe *recipe = draft->recipe;
+    const Parameter *declared = parameter_at(draft, parameter);
     const Pin *pin = recipe_find_pin(recipe, parameter, 0);
     NumberType type = declared->element.number;
-    bool steers = is_steering_data(dish->subject, parameter);
+    bool steers = is_steering_data(draft->subject, parameter);
     bool may_be_any = !steers || number_size(type) == 1 || number_is_real(type);
-    if (declared->element.is_struct && holds_floats(dish->subject, parameter))
-        return spell_structs(dish, parameter, count);
+    if (declared->element.is_struct && holds_floats(draft->subject, parameter))
+        return spell_structs(draft, parameter, count);
     if (pin && pin->kind != PIN_NULL && !(pin->kind == PIN_VALUES && declared->element.is_struct))
         return spell_call(pin_calls[pin->kind], count, type, pin->values, pin->count);
     if (recipe->data >= DATA_TIES && may_be_any && !declared->element.is_struct) {
         Number values[SPECIAL_VALUES];
         for (unsigned i = 0; i < SPECIAL_VALUES; i++)
-            values[i] = special_value(dish->subject, recipe->data, type, i);
+            values[i] = special_value(draft->subject, recipe->data, type, i);
         return spell_call("pick", count, type, values, SPECIAL_VALUES);
     }
     if (recipe->data == DATA_SMALL)

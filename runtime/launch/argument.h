@@ -1,4 +1,4 @@
-// Gives one value of a launch file its meaning for one parameter.
+// Turns one value of a launch file, such as `random(64)`, into the argument for one parameter.
 #ifndef RUNTIME_LAUNCH_ARGUMENT_H
 #define RUNTIME_LAUNCH_ARGUMENT_H
 

@@ -1,4 +1,5 @@
-// Joins a section of a launch file to its kernel's signature.
+// Turns a section of a launch file into a Launch: matches its keys to the kernel's parameters, and
+// evaluates its expressions.
 #ifndef RUNTIME_LAUNCH_BIND_H
 #define RUNTIME_LAUNCH_BIND_H
 

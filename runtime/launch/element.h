@@ -1,4 +1,5 @@
-// OpenCL C's scalar and vector types as the host sees them: bytes with a meaning.
+// OpenCL C's scalar and vector types on the host: their names, sizes and ranges, and how to load,
+// store and print a number of each.
 #ifndef RUNTIME_LAUNCH_ELEMENT_H
 #define RUNTIME_LAUNCH_ELEMENT_H
 

@@ -1,4 +1,4 @@
-// The first contents of buffers.
+// Generates what a buffer holds before a kernel runs. The same seed gives the same bytes.
 #ifndef RUNTIME_LAUNCH_FILL_H
 #define RUNTIME_LAUNCH_FILL_H
 

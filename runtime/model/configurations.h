@@ -1,4 +1,5 @@
-// Where two versions differ in what other macros would select, and options that might select it.
+// Finds the #if branches in which two versions of a file differ, and proposes -D and -U options
+// that might select them.
 #ifndef RUNTIME_MODEL_CONFIGURATIONS_H
 #define RUNTIME_MODEL_CONFIGURATIONS_H
 

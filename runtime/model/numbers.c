@@ -1,4 +1,5 @@
-// The built-in functions of numbers. Floats may differ from a device's in their last bits.
+// The model's arithmetic built-ins, such as clamp() and sin(). Floats may differ from a device's in
+// their last bits.
 #include "runtime/model/machine.h"
 
 #include <math.h>

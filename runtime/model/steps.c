@@ -1,4 +1,4 @@
-// Carries out one work-item's steps.
+// The model's interpreter: runs one work-item's instructions, called steps.
 #include "runtime/model/machine.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-// The built-in functions that concern work-items and memory.
+// The model's built-ins that concern work-items and memory, such as get_global_id() and vload4().
 #include "runtime/launch/images.h"
 #include "runtime/model/machine.h"
 

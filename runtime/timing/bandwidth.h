@@ -1,4 +1,4 @@
-// How fast the device moves memory at best.
+// Measures the most bytes a second that the device's memory moves, by timing a plain copy.
 #ifndef RUNTIME_TIMING_BANDWIDTH_H
 #define RUNTIME_TIMING_BANDWIDTH_H
 

@@ -1,4 +1,4 @@
-// Gathers the trials of each kernel into a verdict.
+// Combines the results of all of a kernel's launches (trial.h) into its verdict.
 #ifndef RUNTIME_VERIFY_VERDICT_H
 #define RUNTIME_VERIFY_VERDICT_H
 

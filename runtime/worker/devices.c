@@ -1,3 +1,4 @@
+// Lists the devices of every OpenCL platform, and opens one.
 #include "runtime/worker/worker.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+// Sets a kernel's arguments and runs it.
 #include "runtime/worker/worker.h"
 
 #define WRAPPER_NAME "clrewrite_shifted"

@@ -1,3 +1,4 @@
+// The worker's loop: reads a request from the tool, serves it and replies.
 #include "runtime/worker/worker.h"
 
 #include <signal.h>

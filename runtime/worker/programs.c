@@ -1,3 +1,4 @@
+// Builds programs with the driver, and keeps them for later requests.
 #include "runtime/worker/worker.h"
 
 #include <string.h>

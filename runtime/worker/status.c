@@ -1,3 +1,4 @@
+// Turns OpenCL's error codes into messages.
 #include "runtime/worker/worker.h"
 
 #define NAMED(status) status, #status

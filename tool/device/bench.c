@@ -1,3 +1,4 @@
+// The bench command: checks that two versions agree on the device, then times both.
 #include "runtime/timing/bandwidth.h"
 #include "runtime/timing/race.h"
 #include "tool/commands.h"

@@ -1,8 +1,8 @@
 #include "tool/device/comparison.h"
 
 #include "tool/device/configurations.h"
-#include "tool/device/facts.h"
 #include "tool/device/launches.h"
+#include "tool/device/parses.h"
 #include "tool/device/verdicts.h"
 #include "tool/device/written.h"
 
@@ -317,7 +317,7 @@ static bool run_task(Comparison *comparison, Task *task, double deadline_ms, boo
             doubt(comparison, report, "%s%s", with, cause->message);
         return true;
     }
-    report->uses_atomics = inferred.facts->uses_atomics;
+    report->uses_atomics = inferred.hints->uses_atomics;
     Progress progress = {0};
     if (!run_stages(comparison, task, inferred.inference, deadline_ms, &progress, error))
         return false;

@@ -1,7 +1,7 @@
 #include "tool/device/configurations.h"
 
 #include "runtime/model/configurations.h"
-#include "tool/device/facts.h"
+#include "tool/device/parses.h"
 
 #include <string.h>
 

@@ -1,3 +1,4 @@
+// The devices command: lists the OpenCL devices and their limits.
 #include "tool/commands.h"
 #include "tool/device/workbench.h"
 #include "tool/report.h"

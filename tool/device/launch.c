@@ -1,3 +1,4 @@
+// The launch command: prints inferred launches as a launch file.
 #include "tool/commands.h"
 #include "tool/device/launches.h"
 #include "tool/device/pair.h"

@@ -1,6 +1,6 @@
 #include "tool/device/launches.h"
 
-#include "tool/device/facts.h"
+#include "tool/device/parses.h"
 
 #include <string.h>
 
@@ -81,12 +81,12 @@ bool inferred_start(Inferred *inferred, Workbench *bench, const char *kernel,
         return false;
     g_auto(GStrv) options = spec_options(section, NULL);
     bool shares_launch = request.second && !spec_has_other_keys(section);
-    request.facts = inferred->facts =
-        gather_facts(bench, shares_launch && !request.changes->is_identical ? lab->second : NULL,
+    request.hints = inferred->hints =
+        gather_hints(bench, shares_launch && !request.changes->is_identical ? lab->second : NULL,
                      request.signature, options);
     if (request.second && !spec_find(section, OTHER_PREFIX "local"))
-        memcpy(inferred->facts->required_local, request.second->limits.required_local,
-               sizeof inferred->facts->required_local);
+        memcpy(inferred->hints->required_local, request.second->limits.required_local,
+               sizeof inferred->hints->required_local);
     const char *only = bench->options->only;
     request.only =
         only && request.given && request.given->path && !is_completion(only, request.given) ? NULL
@@ -98,7 +98,7 @@ bool inferred_start(Inferred *inferred, Workbench *bench, const char *kernel,
 void inferred_clear(Inferred *inferred)
 {
     g_clear_pointer(&inferred->inference, inference_free);
-    g_clear_pointer(&inferred->facts, facts_free);
+    g_clear_pointer(&inferred->hints, hints_free);
 }
 
 double share_of_budget(const Workbench *bench, unsigned tasks)

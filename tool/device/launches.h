@@ -14,13 +14,13 @@ GPtrArray *file_launches(const Workbench *bench, Purpose purpose, GError **error
 // The kernels of the original, as --kernel narrows them.
 char **chosen_kernels(Workbench *bench, char *const *options, GError **error);
 
-// One kernel's inference, with the facts that it borrows.
+// One kernel's inference, with the hints that it borrows.
 typedef struct {
-    KernelFacts *facts;
+    KernelHints *hints;
     Inference *inference;
 } Inferred;
 
-// Fills in what the request lacks: the lab, the signatures, the facts and the launch to be given.
+// Fills in what the request lacks: the lab, the signatures, the hints and the launch to be given.
 bool inferred_start(Inferred *inferred, Workbench *bench, const char *kernel,
                     InferenceRequest request, GError **error);
 void inferred_clear(Inferred *inferred);

@@ -1,6 +1,7 @@
+// The resources command: each kernel's private, local and constant bytes, beside a device's limits.
 #include "tool/commands.h"
-#include "tool/device/facts.h"
 #include "tool/device/launches.h"
+#include "tool/device/parses.h"
 #include "tool/messages.h"
 #include "tool/report.h"
 

@@ -1,3 +1,4 @@
+// The run command: runs a kernel once, then prints, sums or saves its buffers.
 #include "runtime/device/oclgrind.h"
 #include "runtime/timing/race.h"
 #include "tool/commands.h"

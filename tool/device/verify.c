@@ -1,3 +1,4 @@
+// The verify command: runs two versions of a file, and reports whether they agree.
 #include "tool/commands.h"
 #include "tool/device/comparison.h"
 #include "tool/device/launches.h"

@@ -1,7 +1,7 @@
 #include "tool/device/written.h"
 
 #include "tool/device/configurations.h"
-#include "tool/device/facts.h"
+#include "tool/device/parses.h"
 
 enum { WRITTEN_STEPS = 20 << 20 }; // that the model spends on a kernel's written launches
 

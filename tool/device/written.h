@@ -1,4 +1,5 @@
-// What the launches that a user wrote in full miss of a change. That is only ever a note.
+// Measures which changed lines ran under launches that the user wrote in full. Lines that did not
+// run are listed in a note, and do not affect the verdict.
 #ifndef TOOL_DEVICE_WRITTEN_H
 #define TOOL_DEVICE_WRITTEN_H
 

@@ -1,6 +1,7 @@
-// What a kernel's source suggests about its launches. These are hints: trial runs decide.
-#ifndef RUNTIME_INFER_FACTS_H
-#define RUNTIME_INFER_FACTS_H
+// What a kernel's source suggests about its launches: how many dimensions it has, which group sizes
+// are likely, and what each parameter is used for. These only order the guesses; runs decide.
+#ifndef RUNTIME_INFER_HINTS_H
+#define RUNTIME_INFER_HINTS_H
 
 #include <glib.h>
 #include <stdbool.h>
@@ -12,7 +13,7 @@ typedef struct {
     const char *channels; // an image's channel type, as a launch file spells it
     GArray *constants;    // of gint64: what its value, or its contents, are compared with
     char **fields; // of a struct, or a buffer of them: the built-in types that it holds; or NULL
-} ParameterFacts;
+} ParameterHints;
 
 typedef struct {
     unsigned dimensions; // 0 if no work-item asks who it is
@@ -21,14 +22,14 @@ typedef struct {
     size_t required_local[3]; // by the second version; or zeros
     GArray *group_sizes;      // of gint64: likely sizes of a group along one dimension, best first
     unsigned count;
-    ParameterFacts *parameters;
-} KernelFacts;
+    ParameterHints *parameters;
+} KernelHints;
 
 // Assumes that every parameter steers.
-KernelFacts *facts_new(unsigned count);
+KernelHints *hints_new(unsigned count);
 // A rough reading of the whole file's text, for when there is no parser.
-KernelFacts *facts_guess(const char *text, unsigned count);
-void facts_free(KernelFacts *facts);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(KernelFacts, facts_free)
+KernelHints *hints_guess(const char *text, unsigned count);
+void hints_free(KernelHints *hints);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(KernelHints, hints_free)
 
 #endif

@@ -1,4 +1,4 @@
-#include "tool/device/facts.h"
+#include "tool/device/parses.h"
 
 #include <string.h>
 
@@ -101,42 +101,42 @@ Changes *find_changes(Workbench *bench, const Source *second, const char *kernel
     return changes;
 }
 
-static void add_constants(KernelFacts *facts, const KernelDescription *description)
+static void add_constants(KernelHints *hints, const KernelDescription *description)
 {
-    for (unsigned i = 0; i < MIN(facts->count, description->parameters->len); i++) {
+    for (unsigned i = 0; i < MIN(hints->count, description->parameters->len); i++) {
         const GArray *constants = g_array_index(description->parameters, ParameterUse, i).constants;
-        g_array_append_vals(facts->parameters[i].constants, constants->data, constants->len);
+        g_array_append_vals(hints->parameters[i].constants, constants->data, constants->len);
     }
 }
 
-static void add_second(KernelFacts *facts, const KernelDescription *second)
+static void add_second(KernelHints *hints, const KernelDescription *second)
 {
-    if (second->parameters->len == facts->count)
-        add_constants(facts, second);
-    facts->dimensions = MAX(facts->dimensions, second->dimensions);
-    facts->uses_groups = facts->uses_groups || second->uses_groups;
-    if (facts->group_sizes->len == 0)
-        g_array_append_vals(facts->group_sizes, second->group_sizes->data,
+    if (second->parameters->len == hints->count)
+        add_constants(hints, second);
+    hints->dimensions = MAX(hints->dimensions, second->dimensions);
+    hints->uses_groups = hints->uses_groups || second->uses_groups;
+    if (hints->group_sizes->len == 0)
+        g_array_append_vals(hints->group_sizes, second->group_sizes->data,
                             second->group_sizes->len);
 }
 
-KernelFacts *gather_facts(Workbench *bench, const Source *second, const Signature *signature,
+KernelHints *gather_hints(Workbench *bench, const Source *second, const Signature *signature,
                           char *const *options)
 {
     const Source *original = bench->lab.original;
     const KernelDescription *description =
         find_description(describe_with(bench, original, options, false), signature->kernel);
     if (!description || description->parameters->len != signature->count)
-        return facts_guess(original->text, signature->count);
-    KernelFacts *facts = facts_new(signature->count);
-    facts->dimensions = description->dimensions;
-    facts->uses_groups = description->uses_groups;
-    facts->uses_atomics = description->uses_atomics;
-    g_array_append_vals(facts->group_sizes, description->group_sizes->data,
+        return hints_guess(original->text, signature->count);
+    KernelHints *hints = hints_new(signature->count);
+    hints->dimensions = description->dimensions;
+    hints->uses_groups = description->uses_groups;
+    hints->uses_atomics = description->uses_atomics;
+    g_array_append_vals(hints->group_sizes, description->group_sizes->data,
                         description->group_sizes->len);
-    for (unsigned i = 0; i < facts->count; i++) {
+    for (unsigned i = 0; i < hints->count; i++) {
         const ParameterUse *use = &g_array_index(description->parameters, ParameterUse, i);
-        ParameterFacts *parameter = &facts->parameters[i];
+        ParameterHints *parameter = &hints->parameters[i];
         parameter->steers = use->steers;
         parameter->indexes = use->indexes;
         parameter->counts = use->counts;
@@ -148,7 +148,7 @@ KernelFacts *gather_facts(Workbench *bench, const Source *second, const Signatur
         second ? find_description(describe_with(bench, second, options, true), signature->kernel)
                : NULL;
     if (other)
-        add_second(facts, other);
-    add_constants(facts, description);
-    return facts;
+        add_second(hints, other);
+    add_constants(hints, description);
+    return hints;
 }

@@ -1,8 +1,9 @@
-// Turns the passes' description of a kernel into the runtime's hints.
-#ifndef TOOL_DEVICE_FACTS_H
-#define TOOL_DEVICE_FACTS_H
+// What the commands that run kernels learn by parsing them: each kernel's description and model,
+// the changes between two versions, and hints for inferring launches. Each parse is cached.
+#ifndef TOOL_DEVICE_PARSES_H
+#define TOOL_DEVICE_PARSES_H
 
-#include "runtime/infer/facts.h"
+#include "runtime/infer/hints.h"
 #include "runtime/model/changes.h"
 #include "tool/device/workbench.h"
 
@@ -22,7 +23,7 @@ Changes *find_changes(Workbench *bench, const Source *second, const char *kernel
 
 // Guesses from the text if libclang is absent. `second`, which may be NULL, adds its constants and
 // what it needs of the grid.
-KernelFacts *gather_facts(Workbench *bench, const Source *second, const Signature *signature,
+KernelHints *gather_hints(Workbench *bench, const Source *second, const Signature *signature,
                           char *const *options);
 
 #endif
