@@ -29,25 +29,16 @@ bool span_has_generated(Span span)
     return false;
 }
 
-// The last token before `offset` that is no comment.
-static const Token *token_before(Source *source, unsigned offset)
-{
-    for (unsigned i = source_token_index(source, offset); i-- > 0;)
-        if (g_array_index(source->tokens, Token, i).kind != TOKEN_COMMENT)
-            return &g_array_index(source->tokens, Token, i);
-    return NULL;
-}
-
 // A fast path without #else that ends in a brace or `else` falls back on the next statement.
 static void add_fallback(GArray *fallbacks, const Directive *end)
 {
     Source *source = end->span.source;
-    const Token *last = token_before(source, end->span.begin);
+    const Token *last = source_token_before(source, end->span.begin);
     const Token *next = source_code_after(source, end->span.end);
     for (const Span *hint; next && (hint = source_invocation_at(source, next->begin)) &&
                            macro_is_hint(source->unit, next->text);)
         next = source_code_after(source, hint->end);
-    bool is_closing = token_before(source, last->begin)->directive == end->opening;
+    bool is_closing = source_token_before(source, last->begin)->directive == end->opening;
     Span *open = fallbacks->len ? &g_array_index(fallbacks, Span, fallbacks->len - 1) : NULL;
     // The first release ended some in `else {`, and closed that in a conditional of its own.
     if (is_closing && open)

@@ -89,16 +89,18 @@ const char *fast_path_add(Pass *pass, Guarded path)
         edits_replace(pass->edits, init->span, ";");
     }
     add_conditional(pass, &path, &before);
-    if (has_else)
+    bool is_bare = has_else && init; // one loop, with a brace after it
+    if (has_else && !is_bare)
         lines_add(&before, "{");
     after.depth = before.depth;
-    if (!path.continues)
+    if (!path.continues && !is_bare)
         lines_add(&after, has_else ? "}" : "#endif");
     if (path.exit_label)
         lines_add(&after, "%s\n%s:;\n#endif", opening(pass, &path), path.exit_label);
     if (has_block)
         lines_add(&after, "}");
-    edits_enclose(pass->edits, first, last, lines_text(&before), lines_text(&after), before.depth);
+    edits_enclose(pass->edits, first, last, lines_text(&before), lines_text(&after),
+                  before.depth + is_bare);
     return NULL;
 }
 

@@ -88,14 +88,6 @@ static bool hint_before(const Node *statement, const Token *token, unsigned *sta
     return invocation->begin > statement->parent->span.begin;
 }
 
-static const Token *token_before(Source *source, unsigned offset)
-{
-    for (unsigned i = source_token_index(source, offset); i-- > 0;)
-        if (g_array_index(source->tokens, Token, i).kind != TOKEN_COMMENT)
-            return &g_array_index(source->tokens, Token, i);
-    return NULL;
-}
-
 static bool holds_only_pragmas(Span group)
 {
     FOR_EACH_TOKEN (token, group) {
@@ -110,13 +102,13 @@ static bool holds_only_pragmas(Span group)
 // Whether, in some configuration, what comes just before `offset` is a pragma.
 static bool may_follow_pragma(Source *source, unsigned offset)
 {
-    const Token *token = token_before(source, offset);
+    const Token *token = source_token_before(source, offset);
     const Directive *directive = token ? token->directive : NULL;
     if (!directive || directive->kind == DIRECTIVE_PRAGMA)
         return directive && is_loop_pragma(directive);
     if (directive->kind == DIRECTIVE_ENDIF) {
         for (const Directive *end = directive->opening->next; end; end = end->next) {
-            const Token *last = token_before(source, end->span.begin);
+            const Token *last = source_token_before(source, end->span.begin);
             bool is_empty = last->directive && last->directive->next == end;
             if (!is_empty && may_follow_pragma(source, end->span.begin))
                 return true;
@@ -132,7 +124,7 @@ bool statement_lead_in(const Node *statement, unsigned *offset)
     *offset = statement->span.begin;
     if (!node_is_loop(statement))
         return true;
-    for (const Token *token; (token = token_before(source, *offset));) {
+    for (const Token *token; (token = source_token_before(source, *offset));) {
         const Directive *directive = token->directive;
         unsigned start;
         if (directive && directive->kind == DIRECTIVE_ENDIF) {
@@ -172,7 +164,13 @@ void lines_add(Lines *lines, const char *format, ...)
     g_auto(GStrv) parts = g_strsplit(text, "\n", 0);
     for (char **line = parts; *line; line++) {
         lines->depth -= **line == '}';
-        lines_add_code(lines, 0, *line);
+        char **last =
+            lines->lines->len ? (char **)&lines->lines->pdata[lines->lines->len - 1] : NULL;
+        if (last && g_str_has_suffix(*last, "} else") && g_str_has_prefix(*line, "if (") &&
+            g_str_has_suffix(*line, "{"))
+            *last = arena_printf(lines->arena, "%s %s", *last, *line);
+        else
+            lines_add_code(lines, 0, *line);
         lines->depth += g_str_has_suffix(*line, "{");
     }
 }

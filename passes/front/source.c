@@ -51,6 +51,14 @@ bool token_is_code(const Token *token)
     return token->is_active && !token->directive && token->kind != TOKEN_COMMENT;
 }
 
+const Token *source_token_before(Source *source, unsigned offset)
+{
+    for (unsigned i = source_token_index(source, offset); i-- > 0;)
+        if (g_array_index(source->tokens, Token, i).kind != TOKEN_COMMENT)
+            return &g_array_index(source->tokens, Token, i);
+    return NULL;
+}
+
 const Token *source_code_before(Source *source, unsigned offset)
 {
     for (unsigned i = source_token_index(source, offset); i-- > 0;)

@@ -87,6 +87,8 @@ unsigned spans_index(const GArray *spans, unsigned offset);
 // NOLINTEND(bugprone-macro-parentheses)
 const Token *span_next_token(Span span, const Token *token);
 
+// The last token before `offset` that is no comment, though it may be skipped or in a directive.
+const Token *source_token_before(Source *source, unsigned offset);
 // The nearest active token outside directives and comments, or NULL.
 const Token *source_code_before(Source *source, unsigned offset);
 const Token *source_code_after(Source *source, unsigned offset);

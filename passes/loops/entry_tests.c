@@ -119,12 +119,14 @@ static bool value_may_trap(const Linear *value)
 
 void add_value_tests(FastPath *path, GPtrArray *tests)
 {
+    guint before = tests->len;
     // Those that read memory come last: the others may be what makes the read certain.
     for (int traps = 0; traps <= 1; traps++)
         for (const Proviso *proviso = path->plan->provisos->provisos; proviso;
              proviso = proviso->next)
             if (value_may_trap(proviso->value) == traps)
                 add_proviso(path, tests, proviso);
+    path->tests_wrapping |= tests->len > before;
     FOR_EACH (const Separation, separation, path->plan->separations)
         g_ptr_array_add(tests, (void *)spell_separation(path, separation));
 }

@@ -126,7 +126,7 @@ const char *fast_path_comment(const FastPath *path, int step)
                         arena_printf(arena, "moves %s for %d iterations at once", batched, step));
     if (step)
         g_ptr_array_add(tests, "the loop is long enough");
-    if (path->plan->provisos->provisos)
+    if (path->tests_wrapping)
         g_ptr_array_add(tests, "no index wraps");
     if (path->plan->separations->len)
         g_ptr_array_add(tests, "no store overlaps another access");

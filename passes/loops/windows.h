@@ -32,6 +32,7 @@ typedef struct {
     GPtrArray *windows;
     GPtrArray *wide;   // the windows of wide streams
     const char *count; // the variable that holds a loop's number of iterations
+    bool tests_wrapping;
     const char *obstacle;
 } FastPath;
 
