@@ -150,7 +150,8 @@ static void write_kernel(Writer *writer, Guard guard)
     Lines *lines = &writer->lines;
     const Decl *kernel = writer->survey->kernel;
     bool is_added = writer->request->host == HOST_IN_ARGUMENT;
-    bool may_gain = shape_lanes(writer->shape) > 1 || writer->shape->is_distinct;
+    bool may_gain =
+        shape_lanes(writer->shape) > 1 || writer->shape->is_distinct || writer->shape->unroll;
     const char *fused = may_gain ? write_fused_function(writer) : NULL;
     const char *parameters = parameter_list(writer, kernel, FOR_THE_KERNEL);
     const char *arguments = parameter_list(writer, kernel, AS_ARGUMENTS);

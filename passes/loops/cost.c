@@ -123,6 +123,15 @@ void drop_unprofitable(AccessPlan *plan)
     }
 }
 
+// Work-items that share out the rows take few each, and are many enough to keep memory busy.
+static bool walks_alone(const AccessPlan *plan, const Stream *stream)
+{
+    const Limit *limit = trace_main_limit(plan->trace);
+    return estimate_is_shared(linear_estimate(stream->base, 1)) &&
+           estimate_is_shared(linear_estimate(stream->base, 2)) &&
+           (!limit || estimate_is_shared(linear_estimate(limit->low, 0)));
+}
+
 // `waits` tells that, as written, each iteration's loads wait for the last one's stores.
 static bool is_worthwhile(const AccessPlan *plan, const Stream *stream, bool waits)
 {
@@ -131,7 +140,7 @@ static bool is_worthwhile(const AccessPlan *plan, const Stream *stream, bool wai
         return !stream_is_shared(stream) || (stream->align == 1 && !plan_has(plan, STREAM_BATCHED));
     case STREAM_BATCHED:
         // With no store in the way, compilers batch loads by themselves.
-        return waits;
+        return waits && walks_alone(plan, stream);
     case STREAM_CELL:
         return stream->stores && !stream->is_optional;
     default:
@@ -164,6 +173,8 @@ void drop_unless_worthwhile(AccessPlan *plan)
     if (plan->shape != SHAPE_RUN && iteration_cost(plan) > HEAVY_ITERATION * elements)
         drop_all(plan, false,
                  "it computes so much for each byte that faster accesses would not show");
+    else if (!pays && waits && batches && batches <= MOST_BATCHES)
+        drop_all(plan, false, "work-items share out its rows, so each has too few to batch");
     else if (!pays)
         drop_all(plan, false,
                  plan->reason ? NULL : "its accesses are already as fast as they can be made");

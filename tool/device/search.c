@@ -215,17 +215,23 @@ static void try_shapes(Searcher *searcher)
     search->is_cut_short |= was_cut_short;
 }
 
-// A compiler does not unroll a loop that lanes have made long, and so waits for each of its loads.
-static void try_unrolling(Searcher *searcher)
+// A compiler unrolls little, and not at all a loop that lanes have made long. A launch with few
+// work-items then waits for each load. Starts from the best plan with one lane, or with several.
+static void try_unrolling(Searcher *searcher, bool has_lanes)
 {
     g_autoptr(GPtrArray) sorted = ranking(searcher->search);
-    Plan plan = ((Attempt *)sorted->pdata[0])->plan;
-    for (int times = 4;
-         times <= 16 && searcher->search->traits.has_loops && shape_lanes(&plan.shape) > 1;
-         times *= 2) {
-        plan.shape.unroll = times;
-        attempt(searcher, plan);
+    const Attempt *best = NULL;
+    for (guint i = 0; !best && i < sorted->len; i++) {
+        const Attempt *other = sorted->pdata[i];
+        if ((shape_lanes(&other->plan.shape) > 1) == has_lanes && other->plan.group[0])
+            best = other;
     }
+    if (!best || !searcher->search->traits.has_loops ||
+        best->ms > 1.25 * ((const Attempt *)sorted->pdata[0])->ms)
+        return;
+    Plan plan = best->plan;
+    for (plan.shape.unroll = 4; plan.shape.unroll <= 16; plan.shape.unroll *= 2)
+        attempt(searcher, plan);
 }
 
 static void try_loops(Searcher *searcher)
@@ -375,7 +381,8 @@ bool search_run(Search *search, Launch *launch, GError **error)
     attempt(&searcher, PLAIN_PLAN);
     if (search->has_traits)
         try_shapes(&searcher);
-    try_unrolling(&searcher);
+    try_unrolling(&searcher, true);
+    try_unrolling(&searcher, false);
     try_loops(&searcher);
     if (*plain->loops && search->original_ms < usual->ms)
         attempt(&searcher, (Plan){.shape = PLAIN_SHAPE, .loops = "off"});

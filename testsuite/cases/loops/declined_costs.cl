@@ -57,3 +57,12 @@ __kernel void shared_loop(__global uint *in, __global uint *out, int n)
         sum += in[i];
     out[get_global_id(0)] = sum;
 }
+
+__kernel void band(__global uint *in, __global uint *out, int n, int rows, int each)
+{
+    int x = get_global_id(0), top = get_global_id(1) * each;
+    for (int y = top; y < min(rows, top + each); y++) // expect: here share out its rows
+        out[y * n + x] = in[y * n + x] + 1;
+    for (int y = 0; y < each; y++) // expect: here share out its rows
+        in[(top + y) * n + x] *= 3;
+}
