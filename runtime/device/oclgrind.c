@@ -65,10 +65,11 @@ const char *count_name(CountKind kind)
     return names[kind];
 }
 
-// Each match adds the product of the numbers that it captures.
+// Each match adds the product of the numbers that it captures. A vloadN or vstoreN counts N times,
+// since a GPU's compiler cannot take it to be aligned.
 static const char *const count_patterns[COUNT_KINDS] = {
-    "(\\d+) - (?:load global|call _Z\\d+vload(\\d+)mPU3AS1K[ch])",
-    "(\\d+) - (?:store global|call _Z\\d+vstore(\\d+)Dv\\d+_[ch]mPU3AS1)",
+    "(\\d+) - (?:load global|call _Z\\d+(?:vloada_half\\d*|vload(?:_half)?(\\d+)?)mPU3AS1)",
+    "(\\d+) - (?:store global|call _Z\\d+vstore(?:a_half\\d*|(?:_half)?(\\d+)?)\\w*mPU3AS1)",
     "(\\d+) - load constant",
     "load global \\((\\d+) bytes",
     "(\\d+) - call _Z17wait_group_events",
