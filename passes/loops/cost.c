@@ -129,7 +129,8 @@ static bool walks_alone(const AccessPlan *plan, const Stream *stream)
     const Limit *limit = trace_main_limit(plan->trace);
     return estimate_is_shared(linear_estimate(stream->base, 1)) &&
            estimate_is_shared(linear_estimate(stream->base, 2)) &&
-           (!limit || estimate_is_shared(linear_estimate(limit->low, 0)));
+           (!limit || (estimate_is_shared(linear_estimate(limit->low, 0)) &&
+                       estimate_is_shared(linear_estimate(limit->high, 0))));
 }
 
 // `waits` tells that, as written, each iteration's loads wait for the last one's stores.
