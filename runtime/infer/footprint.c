@@ -98,7 +98,7 @@ static Probe probe(const Sizing *sizing)
     RunLimits usual = *runner_limits(runner);
     *runner_limits(runner) = probe_limits;
     runner_limits(runner)->seconds =
-        CLAMP((prober->deadline_ms - start) / 1000, 1, probe_limits.seconds);
+        CLAMP((prober->deadline_ms - start) / 1000, 1, probe_limits.seconds * lab->patience);
     runner_run(runner, program, launch, RUN_KEEP, (Tolerance){0}, &reply, &error);
     *runner_limits(runner) = usual;
     prober->run_ms = prober->is_exact ? now_ms() - start : reply.kernel_ms;

@@ -37,10 +37,12 @@ bool inference_is_late(const Inference *inference)
 bool measure(Inference *inference, const Recipe *recipe, const char *name)
 {
     Prober *prober = &inference->prober;
-    if (now_ms() > prober->deadline_ms) {
+    // However short the budget, one recipe is tried.
+    if (inference->has_measured && now_ms() > prober->deadline_ms) {
         inference->was_late = true;
         return prober_reject(prober, FAULT_TOO_LONG, "the budget ran out");
     }
+    inference->has_measured = true;
     lab_progress(prober->lab, "inferring the launch [%s]", name);
     bool was_exact = prober->is_exact;
     bool measured = measure_footprint(prober, recipe, name, inference->counts);
@@ -94,10 +96,13 @@ void accept_launch(Inference *inference, GPtrArray *specs, const Recipe *recipe,
 {
     choose_devices(inference, recipe, &spec->provenance);
     inference->tested |= inference->prober.run.tested;
+    if (!recipe->skew && recipe->alias == NO_PARAMETER) {
+        g_array_append_val(inference->corpus, *recipe);
+        if (inference->prober.is_edit && changes_saw_news(inference->prober.changes))
+            g_array_append_val(inference->openers, *recipe);
+    }
     spec->provenance.run = changes_keep_run(inference->prober.changes);
     search_note_run(inference, recipe);
-    if (!recipe->skew && recipe->alias == NO_PARAMETER)
-        g_array_append_val(inference->corpus, *recipe);
     if (!inference->only || g_str_equal(spec->name, inference->only))
         g_ptr_array_add(specs, spec);
     else
@@ -184,6 +189,20 @@ static void add_base(Inference *inference, Recipe recipe, const char *name)
     g_array_append_val(inference->bases, recipe);
 }
 
+static void try_base(Inference *inference, Recipe recipe, Attempts *attempts)
+{
+    g_autofree char *label = g_strdup_printf("first-%u", inference->bases->len + 1);
+    g_autofree char *name = launch_name(inference, label);
+    if (has_base_of(inference, &recipe.shape))
+        return;
+    if (!measure(inference, &recipe, name))
+        note_rejection(&inference->prober, &recipe, attempts);
+    else if (!inference->prober.wrote)
+        g_array_append_val(attempts->idle, recipe);
+    else
+        add_base(inference, recipe, name);
+}
+
 // Tries each recipe whose choices are, in all, `distance` places down their lists.
 static void search_at(Inference *inference, unsigned distance, Attempts *attempts)
 {
@@ -204,17 +223,7 @@ static void search_at(Inference *inference, unsigned distance, Attempts *attempt
         if (shape + rule + data + length != distance || inference->bases->len == BASE_LIMIT ||
             (prober->steps > step_limit && distance > 1))
             continue;
-        Recipe recipe = candidate(inference, shape, rule, data, lengths[length]);
-        g_autofree char *label = g_strdup_printf("first-%u", inference->bases->len + 1);
-        g_autofree char *name = launch_name(inference, label);
-        if (has_base_of(inference, &recipe.shape))
-            continue;
-        if (!measure(inference, &recipe, name))
-            note_rejection(prober, &recipe, attempts);
-        else if (!prober->wrote)
-            g_array_append_val(attempts->idle, recipe);
-        else
-            add_base(inference, recipe, name);
+        try_base(inference, candidate(inference, shape, rule, data, lengths[length]), attempts);
     }
 }
 
@@ -234,6 +243,13 @@ static void search_bases(Inference *inference, unsigned last, Attempts *attempts
         if (inference->bases->len > 0)
             last = MIN(last, distance + 2);
     }
+    // Large groups that do not suit the kernel may have used up the steps before others had a turn.
+    bool was_cut_short = prober->steps >= step_limit;
+    for (unsigned shape = 0; was_cut_short && shape < inference->shapes->len &&
+                             inference->bases->len == 0 && !inference->was_late;
+         shape++)
+        try_base(inference, candidate(inference, shape, SCALARS_EQUAL, DATA_INDICES, SHORT_LENGTH),
+                 attempts);
 }
 
 static bool has_real_groups(const Inference *inference)
@@ -326,6 +342,7 @@ Inference *inference_start(const InferenceRequest *request, GError **error)
     inference->shapes = g_array_new(FALSE, FALSE, sizeof(Shape));
     inference->bases = g_array_new(FALSE, FALSE, sizeof(Recipe));
     inference->corpus = g_array_new(FALSE, FALSE, sizeof(Recipe));
+    inference->openers = g_array_new(FALSE, FALSE, sizeof(Recipe));
     inference->tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     inference->counts = g_new0(size_t, request->signature->count + 1);
     list_shapes(inference);
@@ -352,6 +369,7 @@ void inference_free(Inference *inference)
     g_free(inference->doubt);
     g_free(inference->counts);
     g_hash_table_unref(inference->tried);
+    g_array_unref(inference->openers);
     g_array_unref(inference->corpus);
     g_array_unref(inference->bases);
     g_array_unref(inference->shapes);
@@ -365,7 +383,7 @@ void infer_first(Inference *inference, GPtrArray *specs)
     Prober *prober = &inference->prober;
     // The search may have used up the budget, and a launch that it found should still be run.
     double deadline_ms = prober->deadline_ms;
-    prober->deadline_ms = MAX(deadline_ms, now_ms() + 1000);
+    prober->deadline_ms = INFINITY;
     inference->least_steps = G_MAXUINT32;
     for (unsigned i = 0; i < inference->bases->len; i++) {
         offer(inference, specs, &g_array_index(inference->bases, Recipe, i), "first-%u", i + 1);

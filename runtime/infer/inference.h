@@ -16,6 +16,7 @@ struct Inference {
     GArray *shapes;    // of Shape, likeliest first
     GArray *bases;     // of Recipe: those found to work, each with a shape of its own
     GArray *corpus;    // of Recipe: those that were offered, to be varied further
+    GArray *openers;   // of Recipe: those of the corpus that did something new in changed code
     GHashTable *tried; // for the text of each recipe so far, whether it worked
     size_t *counts;
     unsigned wide_length;
@@ -23,7 +24,7 @@ struct Inference {
     guint64 simulated_steps; // of the launches that were meant for Oclgrind
     guint64 tested;          // see ModelRun
     bool takes_surplus;      // the original deals with more elements than it has work-items
-    bool was_late;
+    bool has_measured, was_late;
     char *doubt;
     Search *search;
 };

@@ -210,6 +210,8 @@ static Provenance run_second(Prober *prober, const LaunchSpec *spec, size_t *nee
         ModelRun run = run_model(prober, model, launch_of_second(launch),
                                  is_large(launch) ? VISIT_SPREAD : VISIT_ALL, limit, ends);
         prober->changes->is_approximate |= run.is_approximate;
+        found.models_differ |= !run.fault && !run.is_approximate && !is_large(launch) &&
+                               run.digest != prober->run.digest;
         bool is_past = false;
         for (unsigned i = 0; i < launch->count; i++)
             is_past = is_past || ends[i] > launch->arguments[i].size;

@@ -1,7 +1,7 @@
 // A seeded random search for launches that reach new code. It varies launches that work, and keeps
-// those on which either version's model does something new. Each comparison that has not yet come
-// out less, equal and greater is a goal: in the launch that came nearest, an input is moved by the
-// gap between the operands, or set to one of them.
+// those on which either version's model does something new, or the two models' results differ. Each
+// comparison that has not yet come out less, equal and greater is a goal: in the launch that came
+// nearest, an input is moved by the gap between the operands, or set to one of them.
 #include "runtime/infer/inference.h"
 #include "runtime/launch/fill.h"
 
@@ -10,8 +10,10 @@
 enum {
     BATCH = 20,
     CHASE_RUNS = 6,
-    PLAIN_LAUNCHES = 120, // given whether or not they do anything new, fewer on Oclgrind alone
+    PLAIN_LAUNCHES = 120,    // given whether or not they do anything new, fewer on Oclgrind alone
+    DIFFERING_LAUNCHES = 40, // given because the models differ, which may be mere rounding
     USUAL_ATTEMPTS = 400,
+    EDIT_ATTEMPTS = 800,
     MOST_ATTEMPTS = 6000, // while a person's change has not run
     LAUNCH_LIMIT = 400,
     USUAL_STEPS = 20 << 20,
@@ -40,7 +42,7 @@ struct Search {
     GArray *goals;                    // of Goal
     unsigned *goal_of[VERSION_COUNT]; // for each step, its place there plus 1
     guint64 seed, draws, first_step;
-    unsigned attempts, launches;
+    unsigned attempts, launches, differing;
 };
 
 static void goal_clear(gpointer data)
@@ -315,11 +317,26 @@ static void follow_chase(Inference *inference, bool ran)
     chase->runs = gap[1] != 0 && isfinite(next) ? chase->runs : 0;
 }
 
+// A change that needs a certain mode or size to run at all must still meet every kind of data.
+static Recipe draw_opener(Inference *inference)
+{
+    Search *search = inference->search;
+    Recipe recipe =
+        g_array_index(inference->openers, Recipe, draw(search, inference->openers->len));
+    recipe.salt = search->attempts;
+    recipe.data = (DataRule)draw(search, DATA_RULES);
+    if (draw(search, 2))
+        vary(inference, &recipe);
+    return recipe;
+}
+
 static Recipe draw_recipe(Inference *inference)
 {
     Search *search = inference->search;
     if (search->chase.runs)
         return search->chase.recipe;
+    if (inference->openers->len > 0 && draw(search, 3) == 0)
+        return draw_opener(inference);
     const Goal *goal = draw(search, 2) ? draw_goal(inference) : NULL;
     Recipe recipe =
         goal ? *goal->recipe
@@ -363,7 +380,9 @@ static void attempt(Inference *inference, GPtrArray *specs)
                                                             : 0;
     bool is_cheap = spec->provenance.skips_oclgrind && prober->is_edit &&
                     search->launches < plain && prober->run.wrote;
-    if (!is_cheap && !saw_news(prober->changes) &&
+    bool is_promising = is_modelled && spec->provenance.models_differ && !is_cheap &&
+                        search->differing++ < DIFFERING_LAUNCHES;
+    if (!is_cheap && !is_promising && !saw_news(prober->changes) &&
         (!is_modelled || prober->changes->is_approximate || spec->provenance.skips_oclgrind)) {
         search_note_run(inference, &recipe);
         return;
@@ -389,7 +408,8 @@ bool inference_can_search(const Inference *inference)
     guint64 steps = search->attempts ? prober->steps - search->first_step : 0;
     if (prober->is_edit && changes_are_missed(prober->changes, true))
         return search->attempts < MOST_ATTEMPTS && steps < MOST_STEPS;
-    return search->attempts < USUAL_ATTEMPTS && steps < USUAL_STEPS;
+    return search->attempts < (prober->is_edit ? EDIT_ATTEMPTS : USUAL_ATTEMPTS) &&
+           steps < USUAL_STEPS;
 }
 
 void infer_search(Inference *inference, GPtrArray *specs)

@@ -32,6 +32,7 @@ typedef struct {
     bool skips_device;     // if Oclgrind runs it
     bool is_extreme;       // it has large or tiny floats, which magnify any change in rounding
     bool overflows;        // the original's signed arithmetic does
+    bool models_differ;    // in what the two versions leave in the buffers
     double largest_float;  // in the original's arithmetic
     unsigned run;          // see changes_keep_run
     guint64 steps;         // of the model

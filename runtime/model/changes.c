@@ -137,6 +137,18 @@ static const Point *changed_point(const Changes *changes, int version, unsigned 
                : NULL;
 }
 
+bool changes_saw_news(const Changes *changes)
+{
+    for (int version = 0; version < VERSION_COUNT; version++) {
+        const Model *model = changes->models[version];
+        for (unsigned step = 0; model && step < model->step_count; step++)
+            if (model->fresh[step] & ~model->seen[step] &&
+                changes->changed[version][model->steps[step].point])
+                return true;
+    }
+    return false;
+}
+
 unsigned changes_keep_run(Changes *changes)
 {
     GArray *reached = g_array_new(FALSE, FALSE, sizeof(bool *));

@@ -23,6 +23,8 @@ Changes *changes_new(const FileModel *const *files, const char *kernel, const ch
 void changes_free(Changes *changes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Changes, changes_free)
 
+// Whether some model's last run did something new in changed code.
+bool changes_saw_news(const Changes *changes);
 // Counts each model's last run as seen. Returns a number for changes_confirm.
 unsigned changes_keep_run(Changes *changes);
 // The versions were compared on that launch.

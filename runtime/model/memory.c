@@ -147,6 +147,18 @@ static void watch(Machine *machine, const Area *area, Page *page, size_t at, con
                       is_local ? "a data race in local memory" : "a data race in global memory");
 }
 
+// Each byte's old share of the digest makes way for its new one.
+static void note_store(ModelRun *run, guint64 place, const guint8 *old, const guint8 *bytes,
+                       size_t size)
+{
+    for (size_t i = 0; i < size; i++) {
+        if (old[i] == bytes[i])
+            continue;
+        run->wrote = true;
+        run->digest += random_at(place + i, bytes[i]) - random_at(place + i, old[i]);
+    }
+}
+
 static void access_pages(Machine *machine, Area *area, size_t offset, guint8 *bytes, size_t size,
                          unsigned access)
 {
@@ -161,8 +173,9 @@ static void access_pages(Machine *machine, Area *area, size_t offset, guint8 *by
             memcpy(bytes, page->bytes + at, part);
             continue;
         }
-        machine->run.wrote = machine->run.wrote || (area->kind == REGION_GLOBAL &&
-                                                    memcmp(page->bytes + at, bytes, part) != 0);
+        if (area->kind == REGION_GLOBAL)
+            note_store(&machine->run, POINTER_TO((guint64)area->argument) + offset,
+                       page->bytes + at, bytes, part);
         memcpy(page->bytes + at, bytes, part);
     }
 }

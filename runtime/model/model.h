@@ -94,6 +94,7 @@ typedef struct {
     bool overflows;     // signed arithmetic
     bool drops_values;  // some group left a value in local memory that nothing read
     bool wrote;
+    guint64 digest;       // of what it left in the buffers, whatever the order of its stores
     double largest_float; // that arithmetic met; infinite if some overflowed
     guint64 steps, items;
     guint64 tested; // a bit for each of the first arguments that was compared with null

@@ -12,7 +12,8 @@ typedef struct {
     const Source *second; // the version that other.KEY is for; NULL if there is none
     BindOptions bind;
     Tolerance tolerance;
-    GPtrArray *notes;                   // of char *: what could not be checked, each said once
+    double patience;  // multiplies the time that an inferred launch may take; at least 1
+    GPtrArray *notes; // of char *: what could not be checked, each said once
     void (*progress)(const char *text); // may be NULL
     // Whether the source is valid OpenCL C, so that a failure to build it is not the user's.
     bool (*is_valid)(const Source *source, char *const *options);

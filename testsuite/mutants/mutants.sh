@@ -20,12 +20,22 @@ median() {
     awk '{ print $1 + $2 }' "$1" | sort -n | awk '{ all[NR] = $1 } END { printf "%.1f", all[int((NR + 1) / 2)] }'
 }
 
-refused=0
+refused=0 miscompiled=0
 for kernel in "${kernels[@]}"; do
-    verify refactor-times "$kernel" "$HERE/refactors/${kernel##*/}"
-    ((status == 0)) || { refused=$((refused + 1)) && cat report; }
+    refactor=$HERE/refactors/${kernel##*/}
+    verify refactor-times "$kernel" "$refactor"
+    ((status != 0)) || continue
+    cat report
+    # A driver that miscompiles the refactor makes it truly differ, and verify must say whose fault it is.
+    if grep -q 'so the driver may be at fault' report &&
+        clrewrite verify "$kernel" "$refactor" --device oclgrind >/dev/null; then
+        miscompiled=$((miscompiled + 1))
+    else
+        refused=$((refused + 1))
+    fi
 done
-echo "refactors: $refused of ${#kernels[@]} not passed; median $(median refactor-times) s of processor time"
+echo "refactors: $refused of ${#kernels[@]} not passed, and $miscompiled more differ only on this driver;" \
+    "median $(median refactor-times) s of processor time"
 
 made=0 passed=0 inconclusive=0 harmless=0
 for ((turn = 0; made < wanted && turn < 100 * ${#kernels[@]}; turn++)); do

@@ -14,7 +14,7 @@ has stdout "failed = random($(wc -l <language.cl)"
 pair() {
     printf '__kernel void k(%s)\n{\n    int i = get_global_id(0), l = get_local_id(0);\n%b\n}\n' "$3" "$4" >a.cl
     printf '__kernel void k(%s)\n{\n    int i = get_global_id(0), l = get_local_id(0);\n%b\n}\n' "$3" "$5" >b.cl
-    expect "$1" clrewrite verify a.cl b.cl --device oclgrind --budget 600 "${@:6}"
+    expect "$1" clrewrite verify a.cl b.cl --device oclgrind "${@:6}"
     has stdout "$2"
 }
 floats='__global const float *a, __global const float *b, __global float *o'
@@ -29,6 +29,13 @@ pair 1 'n = -' "$ints" 'o[i] = n / 2;' 'o[i] = n >> 1;'
 pair 1 '[k.limits]' "$ints" 'o[i] = a[i] / 2 + 1 > 0;' 'o[i] = a[i] < 0 ? a[i] / 2 + 1 > 0 : (uint)a[i] + 1 >> 31 == 0;'
 pair 1 '[k.search-' "$ints" 'o[i] = a[i];' 'o[i] = a[i];\nif (3 * a[i] + 5 == 37040)\nif (n - a[i] == 99) o[i] = 1;'
 expect 1 bash -c "$(sed -n 's/^  to reproduce: //p' stdout)"
+# These need a mode, and special values as well.
+modes="$floats, int mode, float slope"
+switch() {
+    printf %s "float v = a[i];\nswitch (mode) {\ncase 11: v = v $1 0 ? v * slope : v; $2\ncase 22: v = v > 6 ? 6 : v;\n}\no[i] = v;"
+}
+pair 1 'mode = 11' "$modes" "$(switch '<' 'break;')" "$(switch '<=' 'break;')"
+pair 1 'mode = 11' "$modes" "$(switch '<' 'break;')" "$(switch '<' '')"
 pair 0 '2 of 2 changed lines ran' "$floats" 'o[i] = a[i] != a[i] ? NAN : 1;' 'o[i] = a[i] != a[i] ? -NAN : 1;'
 pair 1 'where the original gave nan' "$floats" 'o[i] = a[i] != a[i] ? NAN : 1;' 'o[i] = a[i] != a[i] ? -NAN : 1; // CLREWRITE_FAST'
 
@@ -47,6 +54,7 @@ pair 3 'past the end of a buffer, and Oclgrind could not' "$ints" 'o[i] = a[i];'
 # Sizes
 pair 1 '[k.surplus-1]' "$ints" 'for (; i < n; i += get_global_size(0)) o[i]++;' 'if (i < n) o[i]++;'
 pair 0 equivalent "$ints" 'if (i < n) o[i]++;' 'for (; i < n; i += get_global_size(0)) o[i]++;'
+pair 1 'k: different' "$ints" 'o[i] = a[i];' 'o[i] = a[get_global_id(1)];'
 shared='__global const uint *a, __global uint *o, __local uint *t'
 tree() {
     printf %s "t[l] = a[i];\nfor (int s = $1; s > 0; s /= 2) {\nif ($2) barrier(CLK_LOCAL_MEM_FENCE);\nif (l < s) t[l] += t[l + s];\n}\nif (!l) o[get_group_id(0)] = t[0];"
@@ -64,6 +72,21 @@ expect 1 clrewrite verify a.cl b.cl --device oclgrind
 has stdout 'k: equivalent'
 has stdout "the kernel 'gone' was removed"
 has stdout "the kernel 'fresh' was added"
+
+# Large groups that race take many of the model's steps, and must not crowd out those that work.
+cat >blocks.cl <<'END'
+__kernel void k(__global const float *in, __global float *out, int n)
+{
+    __local float tile[256];
+    int x = get_group_id(0) * 32 + 2 * get_local_id(0), y = get_group_id(1) * 32 + 2 * get_local_id(1);
+    float sum = 0;
+    for (int i = 0; i < 24 * n; i++)
+        sum += in[i] * x + y;
+    for (int i = 0; i < 4; i++)
+        out[32 * get_num_groups(0) * (y + i / 2) + x + i % 2] = sum;
+}
+END
+expect 0 clrewrite launch blocks.cl --device oclgrind --only k.first-1
 
 # Macros
 branch() {
@@ -85,7 +108,7 @@ has stdout 'more: different'
 
 # Rounding: the tolerance that is named is enough.
 pair 1 'floats differ only in their last bits' "$floats" 'o[i] = a[i] / 3 + b[i] + 1;' 'o[i] = a[i] / 3 + (b[i] + 1);'
-expect 0 clrewrite verify a.cl b.cl --device oclgrind --budget 600 --ulp "$(sed -n 's/.* --ulp \([0-9]*\) .*/\1/p' stdout)"
+expect 0 clrewrite verify a.cl b.cl --device oclgrind --ulp "$(sed -n 's/.* --ulp \([0-9]*\) .*/\1/p' stdout)"
 
 # Partial launch files
 printf '[s]\nother.global = global / 4\n' >four.launch

@@ -3,11 +3,6 @@
 # shellcheck source=testsuite/runtime/lib.sh
 . "$(dirname "$0")/lib.sh"
 
-# The budget is of wall time, which a busy machine must not turn into a verdict.
-clrewrite() {
-    command clrewrite "$@" --budget 600
-}
-
 # found_by LAUNCH MACRO...: the variant differs, and that launch is the first to show it.
 found_by() {
     variant hash.cl "${@:2}" >other.cl
@@ -33,10 +28,10 @@ lacks stdout 'buffers are larger than it needs'
 
 # Without libclang there is no model, and only Oclgrind can measure buffers.
 copy_without_libclang
-expect 1 "$BARE" verify hash.cl other.cl --device cpu --no-oclgrind
+expect 1 "$BARE" verify hash.cl other.cl --device cpu --no-oclgrind "${PATIENT[@]}"
 has stdout 'buffers are larger than it needs'
 variant hash.cl 'AFTER out[id] += 0 * p[n]' >other.cl
-expect 1 "$BARE" verify hash.cl other.cl --device oclgrind
+expect 1 "$BARE" verify hash.cl other.cl --device oclgrind "${PATIENT[@]}"
 has stdout 'Invalid read'
 
 # Padding allows a read up to the next 16 bytes, and no further.

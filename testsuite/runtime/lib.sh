@@ -4,6 +4,16 @@
 . "$(dirname "${BASH_SOURCE[0]}")/../lib.sh"
 cp "$TESTSUITE"/runtime/kernels/*.cl .
 
+# The budget is of wall time, which a busy machine must not turn into a verdict. A test's own
+# --budget comes later, and wins.
+PATIENT=(--budget 600)
+clrewrite() {
+    case $1 in
+    verify | bench | launch) command clrewrite "$1" "${PATIENT[@]}" "${@:2}" ;;
+    *) command clrewrite "$@" ;;
+    esac
+}
+
 # variant FILE MACRO...: prints FILE after a #define for each "NAME VALUE".
 variant() {
     printf '#define %s\n' "${@:2}"

@@ -11,7 +11,7 @@ verify() {
 
 against() {
     variant hash.cl "${@:3}" >other.cl
-    verify "$1" hash.cl other.cl --timeout 3
+    verify "$1" hash.cl other.cl --timeout "${timeout:-60}"
     has stdout "$2"
 }
 
@@ -24,7 +24,7 @@ against 1 'with -DCLREWRITE_FAST=1 gives out[' 'STEP h = h * 31 + p[i] + FAST' \
 #endif'
 against 1 'the second version is reported: Invalid read of size 1' 'AFTER out[id] += 0 * p[n]'
 against 1 'the second version crashes' 'AFTER out[(size_t)1 << 44] = 1'
-against 1 'the second version does not finish' 'AFTER while (((volatile __global uint *)out)[id] == h)'
+timeout=3 against 1 'the second version does not finish' 'AFTER while (((volatile __global uint *)out)[id] == h)'
 for process in /proc/[0-9]*; do
     [[ $(readlink "$process/cwd" || true) != "$SCRATCH" || $(cat "$process/comm") != clrewrite-* ]] ||
         fail "a worker was left behind"

@@ -162,7 +162,8 @@ static bool misses_sites(const Comparison *comparison, const char *kernel)
             ? model_source(comparison->bench, comparison->bench->lab.original, NULL, false)
             : NULL;
     const KernelModel *model = file_model_kernel(file, kernel);
-    for (unsigned i = 0; verification->traced && i < pair->rewrite->sites->len; i++) {
+    for (unsigned i = 0; verification->traced && pair->rewrite && i < pair->rewrite->sites->len;
+         i++) {
         const Site *site = pair->rewrite->sites->pdata[i];
         g_autofree char *word = g_strdup_printf(" %s ", site->function);
         if (site_is_rewritten(site) && !verification_reached(verification, i) &&
@@ -338,7 +339,7 @@ static void limit_runs(const Workbench *bench)
     Runner *runners[] = {bench->lab.device, bench->lab.oclgrind};
     for (size_t i = 0; i < G_N_ELEMENTS(runners); i++)
         if (runners[i] && bench->options->timeout == 0 && !bench->specs)
-            runner_limits(runners[i])->seconds = inferred_timeout;
+            runner_limits(runners[i])->seconds = inferred_timeout * bench->lab.patience;
 }
 
 // Changed kernels go first, and share the budget among them.

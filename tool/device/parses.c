@@ -113,7 +113,9 @@ static void add_second(KernelHints *hints, const KernelDescription *second)
 {
     if (second->parameters->len == hints->count)
         add_constants(hints, second);
-    hints->dimensions = MAX(hints->dimensions, second->dimensions);
+    // Along a dimension that the original never asks about, its work-items would race on any store.
+    if (hints->uses_atomics && hints->dimensions == 0)
+        hints->dimensions = second->dimensions;
     hints->uses_groups = hints->uses_groups || second->uses_groups;
     if (hints->group_sizes->len == 0)
         g_array_append_vals(hints->group_sizes, second->group_sizes->data,

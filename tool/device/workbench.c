@@ -73,6 +73,7 @@ Status workbench_read(Workbench *bench, const Options *options, const char *path
 {
     bench->options = options;
     bench->deadline_ms = now_ms() + 1000 * (options->budget > 0 ? options->budget : default_budget);
+    bench->lab.patience = MAX(options->budget / default_budget, 1);
     if (!(bench->file = load_source(options, path)))
         return STATUS_BAD_INPUT;
     if (options->infer)
