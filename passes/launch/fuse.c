@@ -123,7 +123,7 @@ static GPtrArray *cell_uses(const Writer *writer, const Node *loop, const Node *
     Roots roots = object_roots(cell);
     GPtrArray *uses = arena_list(writer->arena);
     if (roots.is_unknown || changes_operands(loop, cell) || node_effects(cell).reads ||
-        !node_is_pure(cell))
+        !node_is_pure(cell) || lanes_share(writer->lanes, cell))
         return NULL;
     FOR_EACH_NODE (node, (Node *)loop) {
         const Node *object = accessed_object(node);

@@ -82,6 +82,10 @@ static unsigned value_bits(const Lanes *lanes, const Node *node)
         bits |= ROUGH;
     if (node->kind == NODE_VARIABLE || node->kind == NODE_DEFINE)
         bits |= variable_bits(lanes, node->decl);
+    // An unnamed object that can be pointed to is each lane's own, like a variable.
+    if (node->kind == NODE_COMPOUND && node->parent->kind != NODE_LOAD &&
+        node->type->kind != TYPE_VECTOR && lanes->merged)
+        bits |= lanes->merged | ROUGH;
     if (node->kind != NODE_CALL)
         return bits;
     unsigned asked = g_hash_table_contains(lanes->survey->askers, node->decl) ? SPREAD_ALL : 0;
@@ -105,6 +109,11 @@ Spread variable_spread(const Lanes *lanes, const Decl *variable)
 Spread node_spread(const Lanes *lanes, const Node *node)
 {
     return node_bits(lanes, node) & SPREAD_ALL;
+}
+
+bool lanes_share(const Lanes *lanes, const Node *object)
+{
+    return node_spread(lanes, object) != lanes->merged;
 }
 
 bool lanes_run_apart(const Lanes *lanes, const Node *node)

@@ -24,6 +24,8 @@ Lanes *lanes_analyse(const Survey *survey, Spread merged);
 Spread variable_spread(const Lanes *lanes, const Decl *variable);
 // Code with an effect on memory is run by every lane, so it has every merged dimension.
 Spread node_spread(const Lanes *lanes, const Node *node);
+// Whether several lanes name the same memory with this object.
+bool lanes_share(const Lanes *lanes, const Node *object);
 bool lanes_run_apart(const Lanes *lanes, const Node *node);
 
 // Appends the NODE_DEFINEs of a declaration, or the operands of an expression's commas.

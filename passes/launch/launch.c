@@ -5,6 +5,7 @@
 #include "passes/config/assumptions.h"
 #include "passes/config/generated.h"
 #include "passes/config/macros.h"
+#include "passes/edit/helpers.h"
 #include "passes/edit/wrap.h"
 #include "passes/front/references.h"
 #include "passes/launch/writer.h"
@@ -179,6 +180,9 @@ static const char *add_variant(Pass *pass, const Survey *survey, const VariantRe
         return "a part of it cannot be copied out of its macro";
 
     memcpy(traits->multiples, writer.multiples, sizeof traits->multiples);
+    // Only where the launch is kept can the original stand in, and so be switched to.
+    if (request->host == HOST_LAUNCH_KEPT)
+        guard_require(guard.conditions, SWITCH_ANY);
     const char *condition = guard_condition(unit->arena, guard);
     const char *text = arena_printf(unit->arena, "%s#if %s\n%s\n",
                                     layout_starts_line(unit->main, offset) && !is_added ? "" : "\n",

@@ -68,9 +68,19 @@ static void forget_loads(Run *run, Roots stored)
             g_ptr_array_remove_index(run->loads, i);
 }
 
+// `*changed |= differs` is a race, but one that programs get away with on a CPU. They still do if
+// each lane sees the update of the one before.
+static bool runs_in_turn(const Writer *writer, const Node *step)
+{
+    if (!step_is_plain(step))
+        return true;
+    const Node *target = step->kind == NODE_LOAD ? NULL : memory_object(writer, step);
+    return target && lanes_share(writer->lanes, target) && node_effects(step).reads;
+}
+
 static void plan_step(Run *run, const Node *step)
 {
-    if (!step_is_plain(step)) {
+    if (runs_in_turn(run->writer, step)) {
         forget_loads(run, anywhere);
         return;
     }
@@ -180,7 +190,7 @@ static void write_copies(Writer *writer, const Node *step)
 static void write_step(Run *run, const Node *step)
 {
     const Node *target = step->kind == NODE_LOAD ? NULL : memory_object(run->writer, step);
-    if (!step_is_plain(step)) {
+    if (runs_in_turn(run->writer, step)) {
         flush(run, anywhere, NULL);
         write_copies(run->writer, step);
         return;

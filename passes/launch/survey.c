@@ -55,6 +55,11 @@ static const char *node_obstacle(Survey *survey, const Node *node, bool *reads_a
     const Type *scalar = node->type->kind == TYPE_VECTOR ? node->type->element : node->type;
     survey->has_loops |= node_is_loop(node) || node->kind == NODE_GOTO;
     survey->has_floats |= scalar->kind == TYPE_FLOAT && node->op != OP_NONE;
+    survey->has_stray_pointers |=
+        node->type->kind == TYPE_POINTER &&
+        (node->kind == NODE_LOAD
+             ? !node_variable(node)
+             : node->kind == NODE_CAST && node->kids[0]->type->kind != TYPE_POINTER);
     if (node->kind == NODE_VARIABLE ||
         (node->kind == NODE_DEFINE && node->decl->kind == DECL_VARIABLE))
         return variable_obstacle(node->decl);

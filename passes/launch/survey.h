@@ -10,6 +10,7 @@ typedef struct {
     GPtrArray *functions; // of Decl: all that it runs, callees first and the kernel last
     GHashTable *askers;   // the set of those that make a work-item query, or call one that does
     bool asks_groups, has_loops, has_atomics, has_images, has_floats;
+    bool has_stray_pointers; // read from memory or made of an integer: they may reach any buffer
     int weight;
 } Survey;
 

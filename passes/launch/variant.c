@@ -20,7 +20,8 @@ static const char *parameter_list(Writer *writer, const Decl *function, ListForm
                                ? parameter->name
                                : arena_printf(writer->arena, "clrw_unnamed%u", parameter_index);
         if (form == FOR_THE_KERNEL && type->kind == TYPE_POINTER &&
-            (type->is_restrict || writer->shape->is_distinct))
+            (type->is_restrict ||
+             (writer->shape->is_distinct && !writer->survey->has_stray_pointers)))
             name = arena_printf(writer->arena, "restrict %s", name);
         list = arena_printf(writer->arena, "%s%s, ", list,
                             form == AS_ARGUMENTS ? name : declarator(writer, type, name));

@@ -168,8 +168,8 @@ static const char *spell_query(const Writer *writer, Speller *speller, const Nod
         return arena_printf(writer->arena, "((size_t)%s)",
                             answer(writer, query, lane, query_dimension(call)));
     const char *which = spell(speller, call->kids[0]);
-    const char *text =
-        g_str_has_suffix(query, "size") || g_str_has_suffix(query, "groups") ? "1" : "0";
+    // Past the third dimension drivers differ, but launches do not.
+    const char *text = arena_printf(writer->arena, "%s(%s)", call->decl->name, which);
     for (int dimension = 3; dimension-- > 0;)
         text = arena_printf(writer->arena, "(uint)(%s) == %d ? %s : %s", which, dimension,
                             answer(writer, query, lane, dimension), text);

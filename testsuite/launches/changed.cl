@@ -66,6 +66,40 @@ __kernel void splats(__global const uint4 *in, __global uint4 *out, int n)
     out[AT] = n ? sum : (uint4)(SCALE);
 }
 
+// A race, which no update loses while work-items run one at a time.
+__kernel void one_flag(__global const uint *in, __global uint *out, int n)
+{
+    out[0] |= (uint)(AT == 1) << 31;
+    for (int k = 0; k < n; k++)
+        out[1] ^= AT == 2 ? k * k : 0;
+}
+
+__kernel void unnamed(__global const uint *in, __global uint *out, int n)
+{
+    __private uint *own = (__private uint[]){1, 2};
+    own[0] += AT;
+    out[AT] = own[0] + get_global_size(n);
+}
+
+__kernel void strays(__global const uint *in, __global uint *out, int n)
+{
+    __global uint *same = (__global uint *)((size_t)in + ((size_t)out - (size_t)in));
+    out[AT] = 1;
+    same[AT] += 2;
+    out[AT] *= 5;
+}
+
+uint from_table(void);
+__kernel void early(__global const uint *in, __global uint *out, int n)
+{
+    out[get_global_id(0)] = from_table();
+}
+__constant uint table[] = {4, 5};
+uint from_table(void)
+{
+    return table[get_global_id(0) & 1];
+}
+
 // The driver reads another kernel than the passes do.
 __kernel void disguised(__global const uint *in, __global uint *out, int n)
 {

@@ -71,5 +71,16 @@ export OCL_ICD_VENDORS=/usr/lib/oclgrind/liboclgrind-rt-icd.so
 same_results "${force[@]}" changed.cl -DSCALE=2 abcd queries stencil sideways records splats
 has stderr "another launch: 5"
 lacks stderr "Kernel: "
+same_results "${force[@]}" changed.cl -DSCALE=2 a one_flag unnamed strays early
+has stderr "another launch: 3"
+has stderr "'early' keeps its launch: its variant did not compile: use of undeclared identifier"
+same_results -- changed.cl "-DSCALE=2 -D CLREWRITE_FAST" a sideways
+has stderr "another launch: 1"
+for options in "-DCLREWRITE_FAST=1 -DCLREWRITE_FAST=0" -DNO_CLREWRITE_FAST; do
+    same_results -- changed.cl "-DSCALE=2 $options" a sideways
+    lacks stderr "another launch"
+done
+expect 0 clrewrite changed.cl -DSCALE=2 --variant 'strays argument 1x1x1 lanes=4x1 distinct'
+lacks stdout restrict
 same_results "${force[@]}" changed.cl -DSCALE=2 aef in_place
 has stderr "another launch: 1"

@@ -70,6 +70,10 @@ expect 0 clrewrite tune product.cl --write-candidates folder
 has folder/candidates.json '"variant": "product kept 1x1x1 lanes=4x4 word=16"'
 expect 0 clrewrite product.cl --variant 'product kept 1x1x1 lanes=4x4 word=16'
 has stdout "clrw_sum_15 += "
+has stdout "#if CLREWRITE_ON_ANY"
+cp stdout tiled.cl
+expect 0 clrewrite tiled.cl
+same stdout tiled.cl
 expect 2 clrewrite product.cl --variant 'produce kept 1x1x1 lanes=4x4'
 expect 2 clrewrite product.cl --variant 'product kept 1x1x1 lanes=3x1'
 sed -i 's/c\[y \* n + x\] = sum;/c[y * n + x] = sum * sum; c[y * n + x] += b[x];/' product.cl

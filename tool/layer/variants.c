@@ -25,12 +25,25 @@ void venue_free(Venue *venue)
     g_free(venue);
 }
 
-// As the preprocessor would read it: 1, 0, or -1 if it is not defined.
+// CLREWRITE_FAST as the last -D leaves it: 1, 0, or -1 if it is not defined.
 static int fast_setting(const Build *build)
 {
-    const char *found = strstr(build->options, "CLREWRITE_FAST");
-    found = found ? found : strstr(settings.build_options, "CLREWRITE_FAST");
-    return found ? !g_str_has_prefix(found, "CLREWRITE_FAST=0") : -1;
+    g_autofree char *options = g_strjoin(" ", "", settings.build_options, build->options, "", NULL);
+    g_auto(GStrv) parts =
+        g_regex_split_simple("\\s-D\\s*CLREWRITE_FAST\\b", options, G_REGEX_RAW, 0);
+    guint count = g_strv_length(parts);
+    return count > 1 ? !g_str_has_prefix(parts[count - 1], "=0") : -1;
+}
+
+// If not, its launches there fail, and a variant's would not.
+static bool is_built_for(cl_kernel handle, cl_device_id device)
+{
+    cl_program program = NULL;
+    cl_build_status status = CL_BUILD_NONE;
+    next.clGetKernelInfo(handle, CL_KERNEL_PROGRAM, sizeof program, &program, NULL);
+    next.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_STATUS, sizeof status, &status,
+                               NULL);
+    return status == CL_BUILD_SUCCESS;
 }
 
 static void describe_target(Venue *venue, const Build *build)
@@ -94,7 +107,7 @@ static Venue *venue_new(const Build *build, cl_kernel handle, const char *kernel
     next.clGetKernelInfo(handle, CL_KERNEL_NUM_ARGS, sizeof venue->argument_count,
                          &venue->argument_count, NULL);
     g_rec_mutex_init(&venue->lock);
-    int fast = fast_setting(build);
+    int fast = is_built_for(handle, device) ? fast_setting(build) : 0;
     venue->is_forced = fast == 1;
     venue->profile =
         fast < 0 ? load_profile(build, venue) : g_array_new(FALSE, FALSE, sizeof(Tuned));
@@ -135,8 +148,11 @@ static const char *make_variant(const Build *build, const Venue *venue, cl_progr
                                 Variant *variant)
 {
     g_autoptr(Answer) answer = ask_for_variant(build, variant);
-    if (!answer || !answer->parsed || (variant->request.kernel && !answer->kernels->len))
+    if (!answer || !answer->parsed || (variant->request.kernel && !answer->kernels->len)) {
+        if (answer && settings.explains)
+            fputs(answer->messages, stderr);
         return "could not be written";
+    }
     // The host may have edited a header since it built the program.
     g_autofree char *files = digest_files(answer->files);
     if (!g_str_equal(files, build->files_digest))
