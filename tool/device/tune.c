@@ -177,8 +177,12 @@ static bool run_final(Tuning *tuning, unsigned *winner, GError **error)
 static bool verify_winner(Tuning *tuning, Verification *verification, GError **error)
 {
     Workbench *bench = tuning->bench;
-    for (unsigned i = 0; i < tuning->launches->len; i++)
-        verification_try(verification, tuning->specs->pdata[i], tuning->launches->pdata[i]);
+    for (unsigned i = 0; i < tuning->launches->len; i++) {
+        LaunchSpec *spec = tuning->specs->pdata[i];
+        // What is long enough to time would take Oclgrind minutes.
+        spec->provenance.skips_oclgrind |= g_str_equal(spec->section, SPEED_SECTION);
+        verification_try(verification, spec, tuning->launches->pdata[i]);
+    }
     g_autoptr(GPtrArray) specs = launches_for(bench, FOR_CHECKING, infer_sweep, error);
     bool were_timed = specs && specs->len && specs->pdata[0] == tuning->specs->pdata[0];
     return specs && (were_timed || verification_run(verification, specs, error));
