@@ -31,7 +31,7 @@ completes() {
 # shellcheck source=tool/packaging/completion.bash
 . "$prefix/share/bash-completion/completions/clrewrite"
 completes verify ver
-completes --assume-padded k.cl --ass
+completes "--assume-padded --assume-options" k.cl --ass
 completes --min-speedup bench --min
 completes "" check --min
 completes sarif check --format = s
