@@ -1,3 +1,4 @@
+// Describes each kernel's parameters and memory, for the commands that run it.
 #ifndef PASSES_DESCRIBE_H
 #define PASSES_DESCRIBE_H
 

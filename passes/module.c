@@ -1,4 +1,4 @@
-// The table that the module exports.
+// The entry to clrewrite-passes.so: the one table of functions through which the tool calls it.
 #include "passes/confine.h"
 #include "passes/describe.h"
 #include "passes/model/model.h"

@@ -1,4 +1,4 @@
-// The parts of an async copy or a wait.
+// Takes a call of an async copy or of wait_group_events apart: its pointers, counts and event.
 #ifndef PASSES_ANALYSIS_COPIES_H
 #define PASSES_ANALYSIS_COPIES_H
 

@@ -1,5 +1,5 @@
-// A part is known by its offset in the whole. The order of statements is ignored, so one value
-// that may be shared is enough to leave the question open.
+// A lane or field is known by its byte offset in the variable. The order of assignments is ignored,
+// so if any of them may give all work-items the same value, the lane is not said to differ.
 #include "passes/analysis/lane_origins.h"
 
 #include "passes/analysis/control.h"

@@ -1,4 +1,5 @@
-// Values that are not sums: atoms for what stays the same, ranges for what does not.
+// Traces values that are not sums, such as a load or a quotient. One that stays the same in the
+// traced region becomes an atom, a named unknown; of one that changes, only a range is kept.
 #include "passes/analysis/tracer.h"
 #include "passes/config/macros.h"
 #include "passes/values/arithmetic.h"

@@ -1,4 +1,5 @@
-// What the three kinds of merge share.
+// What merge-events shares between its three cases: the waits of a block, those of a loop, and an
+// array of events.
 #ifndef PASSES_ASYNC_MERGE_H
 #define PASSES_ASYNC_MERGE_H
 

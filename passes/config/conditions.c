@@ -1,4 +1,5 @@
-// Testing a condition again works only if the macros that it names have not changed in between.
+// Copies the condition of an #if, for a guard elsewhere. That works only if the macros that it
+// names have not changed in between.
 #include "passes/config/conditions.h"
 
 #include "passes/config/dependencies.h"

@@ -1,4 +1,4 @@
-// Where new code can go, whatever the configuration.
+// Whether braces or new statements can go round some statements, whichever way each #if goes.
 #ifndef PASSES_EDIT_PLACEMENT_H
 #define PASSES_EDIT_PLACEMENT_H
 

@@ -1,4 +1,4 @@
-// Files the stretches of text that macro invocations cover.
+// Records which stretches of each file are macro invocations.
 #include "passes/front/parse.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-// Runs libclang, and files what it found at program scope.
+// Runs libclang, and records the errors and program-scope declarations that it found.
 #include "passes/front/parse.h"
 
 #include "passes/front/dialects.h"

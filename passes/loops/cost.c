@@ -1,4 +1,5 @@
-// The figures behind these rules are in docs/speed.md.
+// Drops the streams of a plan that would not pay, mostly by how far apart neighbouring work-items'
+// addresses are. The figures behind these rules are in docs/speed.md.
 #include "passes/loops/cost.h"
 
 #include "passes/analysis/effects.h"

@@ -1,4 +1,4 @@
-// Whether a plan pays on a GPU, and in what steps.
+// Whether a plan pays on a GPU.
 #ifndef PASSES_LOOPS_COST_H
 #define PASSES_LOOPS_COST_H
 

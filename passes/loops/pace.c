@@ -1,4 +1,5 @@
-// The figures behind these rules are in docs/speed.md.
+// Chooses how many iterations a step takes, within a budget of registers, and how long a loop must
+// be to enter its fast path. The figures behind these rules are in docs/speed.md.
 #include "passes/loops/pace.h"
 
 #include "passes/analysis/control.h"

@@ -1,4 +1,5 @@
-// Runs the loop on counts of paths in place of values. An array or a buffer counts as one variable.
+// Counts the paths by which each variable depends on its value one iteration earlier, and finds the
+// unrolling at which there are too many. An array or a buffer counts as one variable.
 #include "passes/loops/unroll_limit.h"
 
 #include "passes/analysis/control.h"

@@ -1,4 +1,4 @@
-// The machine's expressions.
+// Evaluates expressions for the path machine of machine.h.
 #include "passes/analysis/control.h"
 #include "passes/analysis/copies.h"
 #include "passes/analysis/effects.h"

@@ -1,4 +1,4 @@
-// The machine's statements, branches and calls.
+// Runs statements, branches and calls for the path machine.
 #include "passes/analysis/control.h"
 #include "passes/analysis/copies.h"
 #include "passes/analysis/effects.h"
