@@ -103,7 +103,8 @@ static GPtrArray *clang_arguments(Unit *unit, const char *const *options, bool f
     // A driver defines __OPENCL_VERSION__, and NVIDIA's knows `asm`; clang does neither.
     static const char *const fixed[] = {"-xcl",
                                         "--target=spir64",
-                                        "-isystem" CLANG_INCLUDE_DIR,
+                                        "-isystem",
+                                        CLANG_INCLUDE_DIR,
                                         "-w",
                                         "-ferror-limit=10",
                                         "-fno-spell-checking",

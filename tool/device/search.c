@@ -328,17 +328,17 @@ static Searcher searcher_new(Search *search)
     const DeviceInfo *device = runner_device(lab_runner(search->lab));
     const Launch *launch = search->launch;
     g_autofree char *options = g_strjoinv(" ", (char **)search->request.compiler_options);
-    Searcher searcher = {
-        .search = search,
-        .circumstances = {grid_completed(launch->grid),
-                          search->form == HOST_IN_ARGUMENT && !search->traits.has_images},
-        .target = {.is_measured = platform_is_measured(device->platform),
-                   .is_cpu = device->kind != DEVICE_GPU,
-                   .compute_units = device->compute_units,
-                   .largest_group = device->largest_group,
-                   .may_regroup = search->request.passes & PASS_BIT(PASS_REGROUP),
-                   .may_coarsen = search->request.passes & PASS_BIT(PASS_COARSEN),
-                   .relaxes_floats = options_relax_floats(options)}};
+    Searcher searcher = {.search = search,
+                         .circumstances = {.grid = grid_completed(launch->grid),
+                                           .is_distinct = search->form == HOST_IN_ARGUMENT &&
+                                                          !search->traits.has_images},
+                         .target = {.is_measured = platform_is_measured(device->platform),
+                                    .is_cpu = device->kind != DEVICE_GPU,
+                                    .compute_units = device->compute_units,
+                                    .largest_group = device->largest_group,
+                                    .may_regroup = search->request.passes & PASS_BIT(PASS_REGROUP),
+                                    .may_coarsen = search->request.passes & PASS_BIT(PASS_COARSEN),
+                                    .relaxes_floats = options_relax_floats(options)}};
     memcpy(searcher.target.largest_sizes, device->largest_sizes, sizeof device->largest_sizes);
     for (unsigned i = 0; i < MIN(launch->passed_count, PARAMETER_LIMIT); i++) {
         const Argument *argument = &launch->arguments[i];
