@@ -68,8 +68,9 @@ typedef struct {
     unsigned earlier_count;
     PassSet passes;
     RuleSet disabled_rules;
-    bool checks;   // also run the rules that only warn
-    bool explains; // with `checks`: also remark on what makes a kernel slow
+    bool checks;        // also run the rules that only warn
+    bool explains;      // with `checks`: also remark on what makes a kernel slow
+    bool only_findings; // nothing else is read, so the passes that only add speed are not run
     bool assume_padded;
     bool widen_all;
     bool inline_includes;

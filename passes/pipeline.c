@@ -14,12 +14,13 @@ typedef struct {
     bool always;  // runs even if disabled, as it has findings or serves several passes
     bool repeats; // until it makes no edit, or says that it has finished
     bool follows; // runs only if the stage before it made an edit
+    bool finds;   // it reports faults
 } Stage;
 
 static const Stage stages[] = {
-    {PASS_WIDEN_LOADS, check_rules, .always = true},
+    {PASS_WIDEN_LOADS, check_rules, .always = true, .finds = true},
     {PASS_REGROUP, change_launches, .always = true},
-    {PASS_INSERT_WAITS, insert_waits, .always = true, .repeats = true},
+    {PASS_INSERT_WAITS, insert_waits, .always = true, .repeats = true, .finds = true},
     {PASS_FUSE_COPIES, fuse_copies, .repeats = false},
     {PASS_MERGE_EVENTS, merge_events, .repeats = true},
     {PASS_FUSE_COPIES, fuse_merged_copies, .follows = true},
@@ -120,7 +121,7 @@ static void run_stages(Run *run)
     for (const Stage *stage = stages; stage < stages + G_N_ELEMENTS(stages); stage++) {
         guint versions = run->versions->len;
         if ((stage->always || (run->request->passes & PASS_BIT(stage->id))) &&
-            (has_edited || !stage->follows))
+            (has_edited || !stage->follows) && (stage->finds || !run->request->only_findings))
             run_stage(run, stage);
         has_edited = run->versions->len > versions;
     }

@@ -20,7 +20,7 @@ static bool read_input(Input *input, const char *path)
     return false;
 }
 
-Input *input_new(const Options *options, char *const *paths, unsigned count)
+Input *input_new(const Options *options, char *const *paths, unsigned count, bool is_written)
 {
     Input *input = g_new0(Input, 1);
     g_autofree JoinedFile *earlier = g_new(JoinedFile, count);
@@ -38,6 +38,9 @@ Input *input_new(const Options *options, char *const *paths, unsigned count)
     request.earlier_count = count - 1;
     request.checks = true;
     request.explains = options->explain;
+    // Remarks, choices and JSON reports are about the sites too.
+    request.only_findings =
+        !is_written && !options->explain && !options->choices && options->format != FORMAT_JSON;
     input->result = rewriter_run(&request);
     input->diagnostics = shown_diagnostics(input->result, options->explain);
     return input;

@@ -14,8 +14,8 @@ typedef struct {
 } Input;
 
 // Reads and rewrites a program of `count` files, named after the last. The passes must be
-// available.
-Input *input_new(const Options *options, char *const *paths, unsigned count);
+// available. Unless `is_written`, the rewrite goes only as far as the report needs.
+Input *input_new(const Options *options, char *const *paths, unsigned count, bool is_written);
 void input_free(Input *input);
 
 // STATUS_BAD_INPUT if it has an error, else STATUS_FAULT if it has a finding.

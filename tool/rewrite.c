@@ -54,14 +54,14 @@ static const char *find_misuse(const Options *options)
 }
 
 // Rewrites every input in memory, reports, and returns the worst status.
-static Status examine(const Options *options, GPtrArray *inputs)
+static Status examine(const Options *options, GPtrArray *inputs, bool is_written)
 {
     if (rewriter_unavailable())
         return fail("%s", rewriter_unavailable());
     Status worst = STATUS_DONE;
     for (unsigned i = 0; i < program_count(options); i++) {
-        Input *input =
-            input_new(options, options->files + i, options->join ? options->file_count : 1);
+        Input *input = input_new(options, options->files + i,
+                                 options->join ? options->file_count : 1, is_written);
         g_ptr_array_add(inputs, input);
         Status status = input_status(input);
         worst = MAX(worst, status);
@@ -189,7 +189,7 @@ int command_rewrite(const Options *options)
     if (misuse)
         return fail("%s", misuse);
     g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func((GDestroyNotify)input_free);
-    Status status = examine(options, inputs);
+    Status status = examine(options, inputs, true);
     if (status == STATUS_BAD_INPUT || (status == STATUS_FAULT && options->werror))
         return status;
     if (!options->explain)
@@ -204,7 +204,7 @@ int command_check(const Options *options)
     if (options->output && options->format != FORMAT_TEXT)
         say(SEVERITY_NOTE, "check ignores -o; its report goes to standard output");
     g_autoptr(GPtrArray) inputs = g_ptr_array_new_with_free_func((GDestroyNotify)input_free);
-    return examine(options, inputs);
+    return examine(options, inputs, false);
 }
 
 int command_helpers(const Options *options)

@@ -44,6 +44,11 @@ static const struct {
             "#define read_pipe(from, to) __clrw_opaque(&(from), to)\n"
             "#define write_pipe read_pipe\n#define read_pipe_block read_pipe\n"
             "#define write_pipe_block read_pipe\n"},
+    // Xilinx puts hints before a loop's label, and names the arguments of one attribute.
+    {"'opencl_unroll_hint' attribute cannot be applied to a declaration", "",
+     "#define opencl_unroll_hint xcl_unroll_hint\n"},
+    {UNDECLARED "(variable|class|type|direction|distance|dependent)'", "",
+     "#define xcl_dependence(...) xcl_dependence\n"},
     // Whatever else bears a vendor's prefix. An int converts to any scalar or vector.
     {UNDECLARED "((?:amd|arm|img|intel|qcom|xcl|__builtin_IB|__builtin_amdgcn|__nvvm)_\\w+)'", "",
      OPAQUE "#define \\1(...) __clrw_opaque(0 __VA_OPT__(,) __VA_ARGS__)\n"}};

@@ -73,7 +73,8 @@ static Split compare_items(const GArray *first, const GArray *second)
         // A bound such as `n - n % 64` is there to keep whole groups together.
         bool may_be_rounded =
             (origins & FROM_MASK) && (origins & FROM_OWN_ID) && cause->test.is_ordering;
-        bool is_sure = !may_be_rounded &&
+        // Reads of one volatile cell are not known to agree, but no id tells them apart.
+        bool is_sure = !may_be_rounded && (origins & (FROM_ITEM | FROM_OWN_ID)) &&
                        reach_agreement(a->at.node).level >= (is_own ? MAYBE_UNIFORM : DIVERGENT);
         return (Split){a->at, b->at.item, is_sure, cause->condition};
     }
