@@ -140,6 +140,17 @@ static void add_puns(GPtrArray *puns, Unit *unit, const Node *cast)
     }
 }
 
+static void add_puns_in(GPtrArray *puns, Unit *unit, const GPtrArray *functions)
+{
+    FOR_EACH (Decl, function, functions) {
+        FOR_EACH_NODE (node, function_body(function)) {
+            if ((node->kind == NODE_CAST || node->kind == NODE_CONVERT) &&
+                node->type->kind == TYPE_POINTER && node->kids[0]->type->kind == TYPE_POINTER)
+                add_puns(puns, unit, node);
+        }
+    }
+}
+
 const GPtrArray *unit_puns(Unit *unit)
 {
     static const char key;
@@ -148,13 +159,8 @@ const GPtrArray *unit_puns(Unit *unit)
         return puns;
     puns = arena_list(unit->arena);
     g_hash_table_insert(unit_cache(unit, &key), unit, puns);
-    FOR_EACH (Decl, function, unit->functions) {
-        FOR_EACH_NODE (node, function_body(function)) {
-            if ((node->kind == NODE_CAST || node->kind == NODE_CONVERT) &&
-                node->type->kind == TYPE_POINTER && node->kids[0]->type->kind == TYPE_POINTER)
-                add_puns(puns, unit, node);
-        }
-    }
+    add_puns_in(puns, unit, unit->functions);
+    add_puns_in(puns, unit, unit->included_kernels);
     return puns;
 }
 

@@ -1,7 +1,7 @@
 // Declared variables and arrays that are accessed as an incompatible type.
 //
 // As in clang, bytes, vectors, unions and may_alias types are compatible with everything. Only the
-// casts in the main file's functions are looked at.
+// casts in the main file's functions, and in included kernels, are looked at.
 #ifndef PASSES_ANALYSIS_PUNNING_H
 #define PASSES_ANALYSIS_PUNNING_H
 

@@ -151,6 +151,14 @@ static BuiltinKind kind_of(Item *item, const Node *call)
     return GPOINTER_TO_INT(kind);
 }
 
+static bool may_lock_local_memory(const Node *fence)
+{
+    if (!g_str_has_prefix(fence->decl->name, "atom") || !fence->kid_count)
+        return false;
+    const Type *first = builtin_argument(fence->kids[0])->type;
+    return first->kind != TYPE_POINTER || first->element->space != SPACE_GLOBAL;
+}
+
 static Number call_builtin(Item *item, const Node *call, const Number *arguments)
 {
     const char *name = call->decl->name;
@@ -178,9 +186,12 @@ static Number call_builtin(Item *item, const Node *call, const Number *arguments
                            call == item->rehearsal->shape.barrier_to_fence,
                        false);
         return number_known(0);
-    case BUILTIN_FENCE:
-        item->now.is_ordered |= g_str_has_prefix(name, "atom");
-        return call_blindly(item, call, arguments);
+    case BUILTIN_FENCE: {
+        item->now.is_ordered |= may_lock_local_memory(call);
+        Number old = call_blindly(item, call, arguments);
+        old.origins |= FROM_DATA;
+        return old;
+    }
     default: {
         Number result = call_blindly(item, call, arguments);
         if (kind != BUILTIN_PRINT && kind != BUILTIN_COPY)
@@ -205,7 +216,7 @@ Number item_call(Item *item, const Node *call)
     enum { USUAL_ARGUMENTS = 4 };
     Number few[USUAL_ARGUMENTS] = {0};
     g_autofree Number *many =
-        call->kid_count > USUAL_ARGUMENTS ? g_new(Number, call->kid_count) : NULL;
+        call->kid_count > USUAL_ARGUMENTS ? g_new0(Number, call->kid_count) : NULL;
     Number *arguments = many ? many : few;
     FOR_EACH_KID (argument, call)
         arguments[argument->position] = item_evaluate(item, argument);

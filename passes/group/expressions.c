@@ -247,8 +247,13 @@ Number item_evaluate(Item *item, const Node *node)
         return number_unknown(bits, 0);
     case NODE_PAREN:
         return item_evaluate(item, node->kids[0]);
-    case NODE_LOAD:
-        return load(item, node->kids[0]);
+    case NODE_LOAD: {
+        const Node *object = node->kids[0];
+        const Number *value =
+            object->kind == NODE_VARIABLE ? variable_value(item, object->decl) : NULL;
+        item->now.steps += value != NULL;
+        return value ? *value : load(item, object);
+    }
     case NODE_DECAY:
     case NODE_ADDRESS:
         return item_locate(item, node->kids[0]).address;

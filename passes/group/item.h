@@ -10,6 +10,8 @@ typedef enum { GO_ON, GO_CONTINUE, GO_BREAK, GO_RETURN } Outcome;
 // Past the first limit a work-item skips calls and loops; at the second it stops.
 enum { STEPS_AT_EASE = 20000, STEPS_AT_MOST = 60000 };
 
+enum { RECENT_VARIABLES = 256 };
+
 struct Cell {
     Number value;
     bool was_set; // on some path
@@ -32,7 +34,8 @@ typedef struct Item {
     Rehearsal *rehearsal;
     Arena *arena;
     GHashTable *objects, *event_counts;
-    GArray *trail; // of Change: those to cells, so that they can be taken back
+    Object *recent[RECENT_VARIABLES]; // in front of `objects`, which is slower
+    GArray *trail;                    // of Change: those to cells, so that they can be taken back
     bool *has_run;
     unsigned clock;
 
@@ -66,6 +69,8 @@ typedef struct {
 } Place;
 
 Object *variable_object(Item *item, const Decl *variable);
+// A short cut for most loads: the value of a private variable that only its name leads to, or NULL.
+const Number *variable_value(Item *item, const Decl *variable);
 Object *target_object(Item *item, const Decl *parameter);
 // Starts a private variable's life; with no `value`, it is unset.
 Object *object_define(Item *item, const Decl *variable, const Number *value);

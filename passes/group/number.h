@@ -23,8 +23,11 @@ enum {
     FROM_UNSET = 1 << 6, // private memory that holds nothing yet
     FROM_MAYBE_UNSET = 1 << 7,
     FROM_OWN_ID = 1 << 8, // FROM_ITEM, and not only by way of a read of global memory
-    FROM_COARSE =
-        1 << 9 // a step after which unlike numbers may be equal, as in `(start + id) / 64`
+    // A step after which unlike numbers may be equal, as in `(start + id) / 64`.
+    FROM_COARSE = 1 << 9,
+    // Each bit from this one on stands for one of the kernel's first integer parameters.
+    FROM_FIRST_INTEGER = 1 << 10,
+    FROM_INTEGERS = INT32_MAX - (FROM_FIRST_INTEGER - 1)
 };
 
 typedef struct {
@@ -34,7 +37,7 @@ typedef struct {
     const Test *test;       // that this 0 or 1 is the result of
     const Node *unset_read; // with FROM_UNSET or FROM_MAYBE_UNSET
     uint32_t grain;         // the unknown part is a multiple of this
-    uint16_t origins;
+    uint32_t origins;
 } Number;
 
 // That the unknown part `subject` lies in low..high, or outside that.
@@ -44,7 +47,7 @@ struct Test {
     bool is_outside, is_ordering;
     // 1 if it holds once the sizes that the kernel is given are large enough; -1 if it then fails.
     int8_t roominess;
-    uint16_t origins;
+    uint32_t origins;
     const Test *parts[2]; // of a conjunction, which holds if `is_outside`
 };
 
@@ -62,7 +65,7 @@ static inline Number number_known(int64_t value)
 
 static inline Number number_unknown(uint64_t name, unsigned origins)
 {
-    return (Number){.unknown = hash_pair(name, 0) | 1, .grain = 1, .origins = (uint16_t)origins};
+    return (Number){.unknown = hash_pair(name, 0) | 1, .grain = 1, .origins = origins};
 }
 
 static inline bool number_is_known(Number number)

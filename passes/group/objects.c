@@ -15,7 +15,7 @@ static Object *add_object(Item *item, const void *key, Object model)
     return object;
 }
 
-Object *variable_object(Item *item, const Decl *variable)
+static Object *find_variable(Item *item, const Decl *variable)
 {
     Object *object = g_hash_table_lookup(item->objects, variable);
     if (object)
@@ -37,6 +37,23 @@ Object *variable_object(Item *item, const Decl *variable)
     object->cells = ARENA_ARRAY(item->arena, Cell, object->cell_count);
     object->has_escaped = true; // until it is defined: a switch may jump past that
     return object;
+}
+
+Object *variable_object(Item *item, const Decl *variable)
+{
+    Object **recent = &item->recent[hash_pair((uintptr_t)variable, 0) % RECENT_VARIABLES];
+    if (!*recent || (*recent)->decl != variable)
+        *recent = find_variable(item, variable);
+    return *recent;
+}
+
+const Number *variable_value(Item *item, const Decl *variable)
+{
+    const Object *object = variable_object(item, variable);
+    if (object->cell_count != 1 || object->has_escaped || variable->is_address_taken ||
+        (object->cells->value.origins & (FROM_UNSET | FROM_MAYBE_UNSET)))
+        return NULL;
+    return &object->cells->value;
 }
 
 Object *target_object(Item *item, const Decl *parameter)
@@ -223,8 +240,8 @@ Number place_load(Item *item, const Place *place)
     else if (object->stored > item->now.last_fence)
         version = object->stored;
     Number value = number_derived(version, place->address, number_known(place->size));
-    value.origins = (place->address.origins & ~(FROM_MASK | FROM_CAST)) | FROM_DATA |
-                    (version != item->now.phase ? FROM_COARSE : 0) |
+    value.origins = (place->address.origins & ~(FROM_MASK | FROM_CAST | FROM_INTEGERS)) |
+                    FROM_DATA | (version != item->now.phase ? FROM_COARSE : 0) |
                     (is_private || !object ? FROM_LOST | FROM_OWN_ID : 0);
     if (!is_private && object && object->space != SPACE_LOCAL)
         value.origins &= ~FROM_OWN_ID;

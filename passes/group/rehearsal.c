@@ -54,11 +54,25 @@ static GArray *records(Arena *arena, guint size)
     return arena_own(arena, g_array_new(FALSE, FALSE, size), (GDestroyNotify)g_array_unref);
 }
 
+unsigned parameter_origin(const Decl *parameter)
+{
+    unsigned origin = FROM_FIRST_INTEGER;
+    FOR_EACH (const Decl, each, parameter->function->parameters) {
+        if (each == parameter)
+            break;
+        origin <<= each->type->kind == TYPE_INTEGER;
+    }
+    return parameter->type->kind == TYPE_INTEGER ? origin & FROM_INTEGERS : 0;
+}
+
 // A kernel's buffers are aligned. What a helper is given when no kernel calls it need not be.
 static Number argument_for(Item *item, const Decl *parameter)
 {
     bool is_kernel = parameter->function->is_kernel;
-    Number any = number_unknown((uintptr_t)parameter, is_kernel ? 0 : FROM_LOST);
+    if (parameter == item->rehearsal->shape.guessed)
+        return number_known(item->rehearsal->shape.guess);
+    Number any =
+        number_unknown((uintptr_t)parameter, is_kernel ? parameter_origin(parameter) : FROM_LOST);
     if (parameter->type->kind != TYPE_POINTER)
         return any;
     return (Number){.unknown = is_kernel ? 0 : any.unknown,
@@ -114,6 +128,11 @@ Rehearsal *rehearsal_new(Arena *arena, Decl *entry, Shape shape)
     return rehearsal;
 }
 
+void rehearsal_glance(Rehearsal *rehearsal)
+{
+    run_item(rehearsal, (int)shape_volume(rehearsal->shape) - 1);
+}
+
 void rehearsal_sample(Rehearsal *rehearsal)
 {
     enum { OUTERMOST = 3 };
@@ -138,11 +157,15 @@ void rehearsal_sample(Rehearsal *rehearsal)
     }
 }
 
+long rehearsal_cost(const Rehearsal *rehearsal)
+{
+    return rehearsal->steps / rehearsal->arrivals->len * shape_volume(rehearsal->shape);
+}
+
 bool rehearsal_complete(Rehearsal *rehearsal)
 {
     int64_t volume = shape_volume(rehearsal->shape);
-    if (volume > ITEM_LIMIT ||
-        rehearsal->steps / rehearsal->arrivals->len * volume > COMPLETE_STEPS)
+    if (volume > ITEM_LIMIT || rehearsal_cost(rehearsal) > COMPLETE_STEPS)
         return rehearsal->arrivals->len == volume && !rehearsal->is_partial;
     for (int index = 0; index < volume && rehearsal->steps < 2 * COMPLETE_STEPS; index++)
         run_item(rehearsal, index);

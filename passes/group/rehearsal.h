@@ -14,6 +14,8 @@ typedef struct {
     int64_t group;                // its id in dimension 0; the others are 0
     const Node *barrier_before;   // a statement to be given a barrier, to try out a fix
     const Node *barrier_to_fence; // a barrier to be given the local fence
+    const Decl *guessed;          // an integer parameter that is not left unknown,
+    int64_t guess;                // and its value
 } Shape;
 
 // What must hold for a work-item to get somewhere. Lists share their tails.
@@ -107,10 +109,17 @@ typedef struct {
 bool function_can_run(Decl *function);
 // Runs work-item 0 alone.
 Rehearsal *rehearsal_new(Arena *arena, Decl *entry, Shape shape);
+// Runs the last work-item, which is the likeliest to leave an array.
+void rehearsal_glance(Rehearsal *rehearsal);
 // Runs those that meet most faults: at the ends of each dimension, and around powers of two.
 void rehearsal_sample(Rehearsal *rehearsal);
+// The steps that all of its work-items are likely to take.
+long rehearsal_cost(const Rehearsal *rehearsal);
 // Runs all the others. Fails if that would take too long, or one of them could not be followed.
 bool rehearsal_complete(Rehearsal *rehearsal);
+
+// The bit of Number.origins that stands for a kernel's parameter, or 0.
+unsigned parameter_origin(const Decl *parameter);
 
 int64_t shape_volume(Shape shape);
 void shape_item_id(Shape shape, int item, int64_t id[3]);

@@ -6,13 +6,15 @@
 #include <string.h>
 
 enum { CHEAP_STEPS = 60000, SURVEY_STEPS = 6000000, VOLUME_LIMIT = 1024, LEAST_OWN_VOLUME = 8 };
+// As an offset, this lies beyond any array in local memory.
+enum { LOCAL_BYTES = 1 << 16 };
 
 // By the number of dimensions in use.
 // clang-format off
-static const int usual_shapes[3][17][3] = {
+static const int usual_shapes[3][19][3] = {
     {{256}, {128}, {64}, {32}, {16}, {512}, {1024}, {8}, {4}, {2}, {1}},
     {{16, 16}, {32, 8}, {8, 32}, {64, 4}, {16, 8}, {8, 16}, {8, 8}, {32, 4}, {32, 32}, {32, 2},
-     {16, 4}, {4, 16}, {4, 4}, {64, 1}, {1, 64}, {2, 2}, {1, 1}},
+     {16, 4}, {4, 16}, {4, 4}, {256, 1}, {128, 1}, {64, 1}, {1, 64}, {2, 2}, {1, 1}},
     {{8, 8, 4}, {4, 4, 4}, {8, 8, 8}, {16, 4, 4}, {16, 16, 1}, {8, 8, 1}, {64, 1, 1}, {2, 2, 2},
      {1, 1, 1}}};
 // clang-format on
@@ -20,7 +22,8 @@ static const int usual_shapes[3][17][3] = {
 static bool same_shape(Shape a, Shape b)
 {
     return memcmp(a.size, b.size, sizeof a.size) == 0 && a.group == b.group &&
-           a.barrier_before == b.barrier_before && a.barrier_to_fence == b.barrier_to_fence;
+           a.barrier_before == b.barrier_before && a.barrier_to_fence == b.barrier_to_fence &&
+           a.guessed == b.guessed && a.guess == b.guess;
 }
 
 long survey_steps(const Survey *survey)
@@ -130,11 +133,12 @@ static void add_folding_stores(GHashTable *nodes, const Rehearsal *rehearsal)
     }
 }
 
-// The places where the group does not fit an array.
-static guint count_misfits(const Rehearsal *rehearsal)
+// The places that leave an array, and perhaps the stores that fold.
+static guint count_places(const Rehearsal *rehearsal, bool with_folding)
 {
     g_autoptr(GHashTable) nodes = g_hash_table_new(NULL, NULL);
-    add_folding_stores(nodes, rehearsal);
+    if (with_folding)
+        add_folding_stores(nodes, rehearsal);
     FOR_EACH_RECORD(Event, event, rehearsal->events)
     {
         if (event->kind == EVENT_OUTSIDE_OBJECT || event->kind == EVENT_OUTSIDE_ARRAY)
@@ -143,11 +147,24 @@ static guint count_misfits(const Rehearsal *rehearsal)
     return g_hash_table_size(nodes);
 }
 
+// The places where the group does not fit an array.
+static guint count_misfits(const Rehearsal *rehearsal)
+{
+    return count_places(rehearsal, true);
+}
+
+// Whether its first and last work-items leave fewer arrays than that. More can only add places.
+static bool may_fit_better(Survey *survey, Shape shape, guint misfits)
+{
+    Rehearsal *rehearsal = shape_volume(shape) > 1 ? start(survey, shape) : NULL;
+    if (rehearsal)
+        rehearsal_glance(rehearsal);
+    return rehearsal && count_places(rehearsal, false) < misfits;
+}
+
 static bool is_cheap(const Rehearsal *rehearsal)
 {
-    return rehearsal->items_meet &&
-           rehearsal->steps / rehearsal->arrivals->len * shape_volume(rehearsal->shape) <
-               CHEAP_STEPS;
+    return rehearsal->items_meet && rehearsal_cost(rehearsal) < CHEAP_STEPS;
 }
 
 static Rehearsal *find_best_fit(Survey *survey)
@@ -157,7 +174,7 @@ static Rehearsal *find_best_fit(Survey *survey)
     for (guint i = 0; i < survey->shapes->len && fewest > 0; i++) {
         Shape shape = g_array_index(survey->shapes, Shape, i);
         Rehearsal *rehearsal =
-            !best || shape_volume(shape) > 1 ? survey_rehearse(survey, shape) : NULL;
+            !best || may_fit_better(survey, shape, fewest) ? survey_rehearse(survey, shape) : NULL;
         if (rehearsal && count_misfits(rehearsal) < fewest && is_cheap(rehearsal))
             rehearsal_complete(rehearsal);
         if (rehearsal && count_misfits(rehearsal) < fewest) {
@@ -209,8 +226,12 @@ static guint count_unset_reads(const Rehearsal *rehearsal)
 
 static Rehearsal *try_excuse(Survey *survey, Shape shape, Rehearsal *faulty, Suspicion suspicion)
 {
+    // A guess keeps its proportion to the group.
+    shape.guessed = faulty->shape.guessed;
+    shape.guess = faulty->shape.guess * shape_volume(shape) / shape_volume(faulty->shape);
     Rehearsal *other = survey_rehearse(survey, shape);
-    if (other && count_misfits(other) > count_misfits(survey->groups->pdata[0]))
+    if (other &&
+        count_misfits(other) > count_misfits(shape.guessed ? faulty : survey->groups->pdata[0]))
         return NULL;
     if (other && other->other_group && faulty->shape.group)
         other = rehearse_other_group(survey, other);
@@ -232,11 +253,36 @@ static int count_dimensions(Shape shape)
     return (shape.size[0] > 1) + (shape.size[1] > 1) + (shape.size[2] > 1);
 }
 
+Rehearsal *survey_guess(Survey *survey, Shape shape, const Decl *parameter)
+{
+    shape.guessed = parameter;
+    shape.guess = 2 * shape_volume(shape);
+    return survey_rehearse(survey, shape);
+}
+
+// Nothing says which value was meant, so any will do: a count, a pitch, a mask or an offset.
+static Rehearsal *try_other_guesses(Survey *survey, Rehearsal *faulty, Suspicion suspicion)
+{
+    Shape shape = faulty->shape;
+    int64_t volume = shape_volume(shape);
+    const int64_t guesses[] = {volume, 2, 4, 16, volume / 2, 2 * volume - 1, LOCAL_BYTES};
+    for (size_t i = 0; i < G_N_ELEMENTS(guesses); i++) {
+        shape.guess = guesses[i];
+        Rehearsal *other = survey_rehearse(survey, shape);
+        if (other && !suspicion.is_innocent(other, suspicion.data))
+            continue;
+        if (!other || !rehearsal_complete(other))
+            return faulty;
+        if (suspicion.is_innocent(other, suspicion.data))
+            return other;
+    }
+    return NULL;
+}
+
 Rehearsal *survey_excuse(Survey *survey, Rehearsal *faulty, Suspicion suspicion)
 {
-    Shape first = faulty->shape;
-    first.group = 0;
-    Rehearsal *excuse = NULL;
+    Shape first = {.size = {faulty->shape.size[0], faulty->shape.size[1], faulty->shape.size[2]}};
+    Rehearsal *excuse = faulty->shape.guessed ? try_other_guesses(survey, faulty, suspicion) : NULL;
     int64_t id[3], least = MIN(suspicion.least_volume, shape_volume(first));
     for (guint i = 0; i < survey->shapes->len && !excuse; i++) {
         Shape shape = g_array_index(survey->shapes, Shape, i);

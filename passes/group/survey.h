@@ -21,6 +21,8 @@ typedef struct {
 Survey *survey_new(Arena *arena, Decl *entry);
 // A sample of its work-items. NULL once the survey has taken too long.
 Rehearsal *survey_rehearse(Survey *survey, Shape shape);
+// The same, with a likely value for an integer parameter. survey_excuse() then tries others too.
+Rehearsal *survey_guess(Survey *survey, Shape shape, const Decl *parameter);
 long survey_steps(const Survey *survey);
 
 typedef struct {

@@ -9,9 +9,11 @@
 #include "passes/rules/races.h"
 #include "passes/rules/rules.h"
 
+#include <inttypes.h>
+
 #define RULE "local-race"
 
-enum { LEAST_VOLUME = 16, RACES_AT_MOST = 12 };
+enum { LEAST_VOLUME = 16, RACES_AT_MOST = 12, GUESSES_AT_MOST = 3 };
 
 static bool same_place(const Touch *a, const Touch *b)
 {
@@ -148,8 +150,11 @@ static void report(Pass *pass, Survey *survey, Shape shape, const Race *race, bo
                                          ? here->address
                                          : there->address),
                  stranger, verb(there));
-    pass_note(pass, there->at.node->span, "%s %s it here, in a group of %s", stranger, verb(there),
-              shape_name(arena, shape));
+    pass_note(pass, there->at.node->span, "%s %s it here, in a group of %s%s", stranger,
+              verb(there), shape_name(arena, shape),
+              shape.guessed
+                  ? arena_printf(arena, " with '%s' = %" PRId64, shape.guessed->name, shape.guess)
+                  : "");
     if (is_sure && !offer_fence(pass, survey, shape, race))
         offer_barrier(pass, survey, shape, race, stores_later ? other : store,
                       stores_later ? store : other);
@@ -187,7 +192,7 @@ static Rehearsal *check_group(Pass *pass, Survey *survey, Rehearsal *group, GHas
 {
     g_autoptr(GArray) races = find_races(group);
     // With all work-items, the lowest pair that clashes tells how large a group may be.
-    if (races->len && rehearsal_complete(group)) {
+    if ((races->len || may_hide_race(group)) && rehearsal_complete(group)) {
         g_array_unref(races);
         races = find_races(group);
     }
@@ -201,17 +206,37 @@ static Rehearsal *check_group(Pass *pass, Survey *survey, Rehearsal *group, GHas
         Suspicion suspicion = {is_innocent, (void *)race, LEAST_VOLUME, !shares_store(group, race),
                                MAX(race->store.at.item, race->other.at.item)};
         Rehearsal *excuse = survey_excuse(survey, group, suspicion);
-        if (excuse && g_hash_table_add(visited, excuse))
+        if (excuse && !group->shape.guessed && g_hash_table_add(visited, excuse))
             return excuse;
         if (!excuse && g_hash_table_add(done, stretch_key(race)))
             report(pass, survey, group->shape, race, true);
     }
     FOR_EACH_RECORD(Race, race, races)
     {
-        if (g_hash_table_add(done, stretch_key(race)))
+        if (!group->shape.guessed && g_hash_table_add(done, stretch_key(race)))
             report(pass, survey, group->shape, race, false);
     }
     return NULL;
+}
+
+// Where an argument shapes the indices, as a stride or a mask does, only a value shows who meets.
+static void check_with_guesses(Pass *pass, Survey *survey, GHashTable *done)
+{
+    const Rehearsal *group = survey->groups->pdata[0];
+    unsigned origins = 0;
+    FOR_EACH_RECORD(Touch, touch, group->touches)
+    {
+        if (touch->address.unknown && !(touch->address.origins & FROM_DATA))
+            origins |= touch->address.origins;
+    }
+    int guesses = 0;
+    FOR_EACH (const Decl, parameter, survey->entry->parameters) {
+        if (!(origins & parameter_origin(parameter)) || ++guesses > GUESSES_AT_MOST)
+            continue;
+        Rehearsal *guessed = survey_guess(survey, group->shape, parameter);
+        if (guessed)
+            check_group(pass, survey, guessed, done, NULL);
+    }
 }
 
 void check_races(Pass *pass, Survey *survey)
@@ -220,9 +245,8 @@ void check_races(Pass *pass, Survey *survey)
                *visited = arena_pointer_map(survey->arena);
     FOR_EACH (Rehearsal, group, survey->groups) {
         g_hash_table_add(visited, group);
-        for (Rehearsal *next = group; next;) {
-            survey->groups->pdata[group_index] = next;
-            next = check_group(pass, survey, next, done, visited);
-        }
+        for (Rehearsal *meant; (meant = check_group(pass, survey, group, done, visited));)
+            survey->groups->pdata[group_index] = group = meant;
     }
+    check_with_guesses(pass, survey, done);
 }

@@ -241,6 +241,25 @@ static void add_scattered_races(GArray *races, GHashTable *known, const Rehearsa
     }
 }
 
+bool may_hide_race(const Rehearsal *rehearsal)
+{
+    g_autoptr(Arena) arena = arena_new();
+    GHashTable *supplies = find_supplies(arena, rehearsal), *stored = arena_pointer_map(arena);
+    FOR_EACH_RECORD(Touch, touch, rehearsal->touches)
+    {
+        const Supply *supply = g_hash_table_lookup(supplies, supply_key(touch));
+        if (!supply || !supply->replaces_all || !is_placed(touch) || touch->address.unknown)
+            continue;
+        void *place =
+            GSIZE_TO_POINTER(hash_pair(number_hash(touch->address), (uint64_t)touch->at.item));
+        if (!touch->reads)
+            g_hash_table_add(stored, place);
+        else if (!g_hash_table_contains(stored, place))
+            return true;
+    }
+    return false;
+}
+
 GArray *find_races(const Rehearsal *rehearsal)
 {
     g_autoptr(Arena) arena = arena_new();

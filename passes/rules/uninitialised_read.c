@@ -81,11 +81,23 @@ static GArray *find_local_faults(const Survey *survey, const Rehearsal *group)
     return faults;
 }
 
+// Any sample leaves an array partly unset, so that alone does not pay for a long rehearsal.
+static bool is_worth_completing(const Survey *survey, const Rehearsal *group)
+{
+    enum { CHEAP_STEPS = 200000 };
+    g_autoptr(GArray) reads = unset_local_reads(group);
+    FOR_EACH_RECORD(UnsetRead, read, reads)
+    {
+        if (is_certain(survey, read) && (read->is_all_unset || rehearsal_cost(group) < CHEAP_STEPS))
+            return true;
+    }
+    return false;
+}
+
 static void check_local(Pass *pass, Survey *survey, Rehearsal *group)
 {
     enum { LEAST_VOLUME = 16 };
-    g_autoptr(GArray) suspects = find_local_faults(survey, group);
-    if (!suspects->len || !rehearsal_complete(group))
+    if (!is_worth_completing(survey, group) || !rehearsal_complete(group))
         return;
     g_autoptr(GArray) faults = find_local_faults(survey, group);
     FOR_EACH_RECORD(Touch, read, faults)

@@ -64,3 +64,14 @@ __kernel void silenced(__global int *data, int n)
     if (get_global_id(0) < n)
         barrier(FENCE); // NOLINT(divergent-barrier)
 }
+
+// No id decides either test.
+__kernel void until_told(volatile __global int *stay)
+{
+    bool runs = get_global_id(0) >= 0;
+    while (runs) {
+        barrier(CLK_GLOBAL_MEM_FENCE); // expect: here possible, but not certain
+        if (*stay == 0)
+            return;
+    }
+}

@@ -111,3 +111,27 @@ __kernel void histogram(__global const uchar *in, __global int *out, int n)
     atomic_inc(&atomic[value]);
     out[l] = atomic[l]; // expect: finding local-race here
 }
+
+// expect: warning in a group of 256 with 'size' = 512
+__kernel void scan_of_segments(__global uint *data, __local uint *sums, uint size)
+{
+    uint l = get_local_id(0), place = 2 * l - (l & (size - 1)) + size;
+    sums[place - size] = 0;
+    sums[place] = data[get_global_id(0)];
+    for (uint step = 1; step < size; step *= 2) {
+        barrier(FENCE);
+        uint sum = sums[place] + sums[place - step];
+        sums[place] = sum; // expect: finding local-race here
+    }
+    data[get_global_id(0)] = sums[place];
+}
+
+// An exchange in global memory is no lock on the counter.
+__kernel void after_an_exchange(__global int *seen, __global int *out)
+{
+    __local int count;
+    if (get_local_id(0) == 0)
+        count = 0;
+    if (atomic_xchg(&seen[get_global_id(0)], 1) == 0)
+        out[atomic_inc(&count)] = 1; // expect: finding local-race here
+}

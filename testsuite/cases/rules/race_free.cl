@@ -146,3 +146,31 @@ __kernel void silenced_at_the_store(__global int *data, __local int *tile)
     tile[get_local_id(0)] = data[get_global_id(0)]; // NOLINT(local-race)
     data[get_global_id(0)] = tile[0];
 }
+
+// Each of these would clash for some value of its argument.
+__kernel void halves_of_a_pool(__global float4 *data, __local uchar *pool, int second)
+{
+    int l = get_local_id(0);
+    __local float4 *a = (__local float4 *)pool, *b = (__local float4 *)(pool + second);
+    a[l] = data[l];
+    b[l] = data[l + 1];
+    barrier(FENCE);
+    data[l] = a[l ^ 1] + b[l ^ 2];
+}
+
+__kernel void rotated(__global int *data, __local int *ring, int mask)
+{
+    int l = get_local_id(0);
+    ring[(l + 1) & mask] = data[l];
+    barrier(FENCE);
+    data[l] = ring[l];
+}
+
+__kernel void few_channels(__global int *data, __local int *pixels, int channels)
+{
+    int l = get_local_id(0);
+    pixels[3 * l] = data[l];
+    pixels[3 * l + channels - 1] = data[l + 1];
+    barrier(FENCE);
+    data[l] = pixels[l];
+}
