@@ -19,7 +19,8 @@ typedef struct {
     Workbench bench;
     GHashTable *rewrites;
     char *profile;
-    unsigned next; // in bench.specs
+    unsigned next;               // in bench.specs
+    unsigned stored, unfinished; // counts of launches
 } Job;
 
 typedef struct {
@@ -109,7 +110,7 @@ static void explain(const Search *search)
     }
 }
 
-static bool tune_launch(const Tuner *tuner, Job *job, Launch *launch, double deadline,
+static void tune_launch(const Tuner *tuner, Job *job, Launch *launch, double deadline,
                         GError **error)
 {
     Lab *lab = &job->bench.lab;
@@ -122,7 +123,7 @@ static bool tune_launch(const Tuner *tuner, Job *job, Launch *launch, double dea
     search.request.options_are_known = true;
     search.request.compiler_options = (const char *const *)words;
     if (!search_run(&search, launch, error))
-        return false;
+        return;
     if (tuner->options->explain)
         explain(&search);
     Tuned tuned = {.grid = grid_completed(launch->grid),
@@ -133,7 +134,10 @@ static bool tune_launch(const Tuner *tuner, Job *job, Launch *launch, double dea
     g_strlcpy(tuned.device, job->options.device, sizeof tuned.device);
     add_row(tuner, job, &tuned.grid, &tuned, search.is_cut_short ? " (cut short)" : "");
     // An unfinished search that found nothing is left for the next run.
-    return (tuned.is_usual && search.is_cut_short) || profile_store(job->profile, &tuned, error);
+    if (tuned.is_usual && search.is_cut_short)
+        job->unfinished++;
+    else if (profile_store(job->profile, &tuned, error))
+        job->stored++;
 }
 
 static const Tuned *find_tuned(const Job *job, const GArray *profile, const Launch *launch)
@@ -162,6 +166,7 @@ static void run_job(const Tuner *tuner, Job *job, unsigned end, double deadline)
         g_autoptr(Launch) launch =
             profile ? lab_bind(&bench->lab, bench->specs->pdata[job->next], &error) : NULL;
         const Tuned *known = launch ? find_tuned(job, profile, launch) : NULL;
+        job->stored += known != NULL;
         if (known)
             add_row(tuner, job, &launch->grid, known, " (tuned before)");
         else if (launch)
@@ -212,11 +217,12 @@ void exec_tune(const Options *options, const Session *session, const GPtrArray *
         g_ptr_array_sort(job->bench.specs, largest_first);
         run_job(&tuner, job, 1, now_ms() + MIN(part, 1) * (tuner.deadline - now_ms()));
     }
-    unsigned left = 0;
+    unsigned left = 0, stored = 0;
     for (guint i = 0; i < jobs->len; i++) {
         Job *job = jobs->pdata[i];
         run_job(&tuner, job, G_MAXUINT, tuner.deadline);
-        left += job->bench.specs->len - job->next;
+        left += job->bench.specs->len - job->next + job->unfinished;
+        stored += job->stored;
     }
     if (table->len)
         fprintf(stderr, " share  before ms   after ms speed-up  kernel, work-items: choice\n%s",
@@ -224,7 +230,7 @@ void exec_tune(const Options *options, const Session *session, const GPtrArray *
     if (left)
         say(SEVERITY_NOTE, "launches not tuned, since %s: %u; run again to go on",
             contest_is_interrupted() ? "tuning was interrupted" : "--budget ran out", left);
-    if (table->len)
+    if (stored)
         say(SEVERITY_NOTE, "the results are in %s, where exec%s finds them", session->profiles,
             options->profile ? " --profile" : "");
     else if (!jobs->len)

@@ -66,6 +66,11 @@ wait $! || fail "an interrupt lost the program's status"
 grep -qE "cut short|interrupted" stderr || fail "the interrupt went unnoticed: $(cat stderr)"
 set +m
 
+# A budget too small for any candidate leaves the launch for the next run.
+same_results --tune --profile hurried --budget 0.001 -- changed.cl -DSCALE=2 a stencil
+has stderr "since --budget ran out: 1; run again"
+lacks stderr "the results are in"
+
 needs_oclgrind
 export OCL_ICD_VENDORS=/usr/lib/oclgrind/liboclgrind-rt-icd.so
 same_results "${force[@]}" changed.cl -DSCALE=2 abcd queries stencil sideways records splats

@@ -7,6 +7,8 @@
 
 enum { BRIEF_RUNS = 5, BLOCK_RUNS = 4, FEWEST_BLOCKS = 2, MOST_BLOCKS = 8 };
 static const double long_run_ms = 20, duel_ms = 300;
+// Rather than lose a winner, its duel may go this far past a deadline or an interrupt.
+static const double overtime_ms = 2000;
 // A gain below the first is not worth a variant; noise does not reach the second.
 static const double least_gain = 1.03, clear_gain = 1.5;
 
@@ -48,20 +50,34 @@ bool entrant_time(const Lab *lab, const Entrant *entrant, double *ms, GError **e
 {
     double times[BRIEF_RUNS], total = 0;
     size_t count = 0;
-    for (RunReply reply; count < BRIEF_RUNS && total < long_run_ms; total += reply.kernel_ms) {
+    while (count < BRIEF_RUNS && total < long_run_ms) {
+        RunReply reply;
         if (!run(lab, entrant, RUN_TIME, &reply, error))
             return false;
         times[count++] = reply.kernel_ms;
+        total += reply.kernel_ms;
     }
     qsort(times, count, sizeof *times, compare_times);
     *ms = times[(count - 1) / 2];
     return *ms > 0 || FAIL(error, RUNTIME_ERROR_REFUSED, "the driver gives it no time");
 }
 
+static bool is_clear_win(double challenger_ms, double holder_ms)
+{
+    return holder_ms > clear_gain * MAX(challenger_ms, long_run_ms);
+}
+
+bool duel_fits(double challenger_ms, double holder_ms, double deadline)
+{
+    double left = is_interrupted ? 0 : MAX(deadline - now_ms(), 0);
+    return is_clear_win(challenger_ms, holder_ms) ||
+           FEWEST_BLOCKS * BLOCK_RUNS * (challenger_ms + holder_ms) <= left + overtime_ms;
+}
+
 bool entrant_beats(const Lab *lab, const Entrant *challenger, double *challenger_ms,
                    const Entrant *holder, double *holder_ms)
 {
-    if (*challenger_ms > long_run_ms && *holder_ms > clear_gain * *challenger_ms)
+    if (is_clear_win(*challenger_ms, *holder_ms))
         return true;
     // In blocks, since launches with their own buffers are loaded anew at each change.
     double times[2][MOST_BLOCKS * BLOCK_RUNS], end = now_ms() + duel_ms;
@@ -70,7 +86,8 @@ bool entrant_beats(const Lab *lab, const Entrant *challenger, double *challenger
         for (size_t i = 0; i < 2 * (size_t)BLOCK_RUNS; i++) {
             RunReply reply;
             size_t side = i / BLOCK_RUNS;
-            if (is_interrupted || !run(lab, side ? challenger : holder, RUN_TIME, &reply, NULL))
+            if ((is_interrupted && !duel_fits(*challenger_ms, *holder_ms, 0)) ||
+                !run(lab, side ? challenger : holder, RUN_TIME, &reply, NULL))
                 return false;
             times[side][count + i % BLOCK_RUNS] = reply.kernel_ms;
         }

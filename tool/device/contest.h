@@ -14,6 +14,8 @@ typedef struct {
 
 // The median of a few runs.
 bool entrant_time(const Lab *lab, const Entrant *entrant, double *ms, GError **error);
+// Whether entrant_beats() would end soon enough. `deadline` is by now_ms().
+bool duel_fits(double challenger_ms, double holder_ms, double deadline);
 // Times both again, in turns, unless their times are far apart. Updates the times.
 bool entrant_beats(const Lab *lab, const Entrant *challenger, double *challenger_ms,
                    const Entrant *holder, double *holder_ms);

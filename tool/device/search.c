@@ -288,9 +288,13 @@ static void pick_winner(Searcher *searcher, Attempt *usual, const Entrant *origi
     for (guint i = 0; i < MIN(sorted->len, FINALISTS) && sorted->pdata[i] != usual; i++) {
         Attempt *finalist = sorted->pdata[i];
         lab_progress(search->lab, "%s: checking the winner", search->launch->kernel);
-        if (isfinite(usual->ms) && !entrant_beats(search->lab, &finalist->entrant, &finalist->ms,
-                                                  &usual->entrant, &usual->ms))
+        bool has_time = duel_fits(finalist->ms, usual->ms, search->deadline);
+        if (isfinite(usual->ms) &&
+            !(has_time && entrant_beats(search->lab, &finalist->entrant, &finalist->ms,
+                                        &usual->entrant, &usual->ms))) {
+            search->is_cut_short |= !has_time || contest_is_interrupted();
             return;
+        }
         g_autofree char *difference = entrant_difference(search->lab, original, &finalist->entrant);
         difference = difference ? difference : difference_on_checks(searcher, finalist);
         if (!difference) {
