@@ -45,6 +45,7 @@ static void push_premise(Item *item, Test test, const Node *condition, bool is_l
                          is_loop_test,
                          item->now.loops > 0,
                          item->now.later_loops > 0,
+                         item->now.loops > is_loop_test,
                          hash_pair(next ? next->hash : 0, test_hash(&test)),
                          next};
     item->now.at.premises = premise;

@@ -120,8 +120,11 @@ static Number update_atomically(Item *item, const Node *call, const Number *argu
     record_use(item, arguments[0], call);
     Place place = {call, number_excused(arguments[0]), call->type->size, .is_atomic = true};
     Number old = place_load(item, &place);
-    old.origins |= FROM_ITEM | FROM_OWN_ID;
-    place_store(item, &place, number_derived(0, old, arguments[call->kid_count - 1]), true);
+    // Adding 0 is OpenCL 1.2's atomic read, which hands out no ticket.
+    Number operand = arguments[call->kid_count - 1];
+    if (!number_is_known(operand) || operand.known)
+        old.origins |= FROM_ITEM | FROM_OWN_ID;
+    place_store(item, &place, number_derived(0, old, operand), true);
     return old;
 }
 

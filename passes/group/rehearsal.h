@@ -23,7 +23,8 @@ typedef struct Premise {
     Test test;
     const Node *condition;
     bool is_loop_test, is_in_loop, is_in_later_iteration;
-    uint64_t hash; // of the whole list
+    bool is_repeated; // in a loop other than the one that it is the test of
+    uint64_t hash;    // of the whole list
     const struct Premise *next;
 } Premise;
 

@@ -4,6 +4,7 @@
 // Either the ids alone decide it, or two work-items reach the barrier on different premises. Where
 // those may still come to the same, and the analysis of uniformity cannot tell, it is a remark.
 #include "passes/analysis/uniformity.h"
+#include "passes/rules/one_group.h"
 #include "passes/rules/rules.h"
 
 #define RULE "divergent-barrier"
@@ -13,6 +14,7 @@ typedef struct {
     int absent; // one that may not be there
     bool is_sure;
     const Node *condition; // NULL if the ids alone decide
+    bool is_bound;         // the condition holds a global id against the kernel's arguments
 } Split;
 
 static uint64_t hash_of(const Premise *premises)
@@ -76,7 +78,8 @@ static Split compare_items(const GArray *first, const GArray *second)
         // Reads of one volatile cell are not known to agree, but no id tells them apart.
         bool is_sure = !may_be_rounded && (origins & (FROM_ITEM | FROM_OWN_ID)) &&
                        reach_agreement(a->at.node).level >= (is_own ? MAYBE_UNIFORM : DIVERGENT);
-        return (Split){a->at, b->at.item, is_sure, cause->condition};
+        return (Split){a->at, b->at.item, is_sure, cause->condition,
+                       (origins & (FROM_GROUP | FROM_DATA)) == FROM_GROUP};
     }
     if (a->place == b->place || a->is_vague || b->is_vague)
         return (Split){0};
@@ -84,7 +87,7 @@ static Split compare_items(const GArray *first, const GArray *second)
     const Arrival *present = blames_first ? a : b, *absent = blames_first ? b : a;
     bool is_sure =
         (!is_guessed(a) && !is_guessed(b)) || reach_agreement(present->at.node).level == DIVERGENT;
-    return (Split){present->at, absent->at.item, is_sure, NULL};
+    return (Split){present->at, absent->at.item, is_sure, NULL, false};
 }
 
 // The surest. It has no node if the work-items agree.
@@ -112,6 +115,7 @@ void check_barriers(Pass *pass, Survey *survey)
         if (!split.at.node)
             continue;
         bool is_sure = split.is_sure &&
+                       !(split.is_bound && has_one_group_a_row(survey->entry, group->shape)) &&
                        !survey_excuse(survey, group,
                                       (Suspicion){keeps_together, .least_volume = LEAST_VOLUME});
         const char *present = item_name(survey->arena, group->shape, split.at.item);

@@ -40,6 +40,9 @@ bool premises_ignore_iteration(const Premise *premises)
     {
         if (premise->is_in_loop && !premise->is_loop_test && premise->test.roominess <= 0)
             return false;
+        // A queue's count is 0 until an earlier iteration has filled it.
+        if (premise->is_repeated && (premise->test.origins & FROM_DATA))
+            return false;
     }
     return true;
 }

@@ -75,3 +75,24 @@ __kernel void until_told(volatile __global int *stay)
             return;
     }
 }
+
+// Nothing tells the groups of a row apart, so there is one, and `width` is its size.
+__kernel void one_group_a_row(__global int *data, __local int *part, int width, int height)
+{
+    int2 place = (int2)(get_global_id(0), get_global_id(1));
+    int l = get_local_id(0);
+    if (place.x >= width || place.y >= height)
+        return;
+    part[l] = data[place.y * 64 + l];
+    barrier(CLK_LOCAL_MEM_FENCE); // expect: here possible, but not certain
+    data[place.y * 64 + l] = part[l ^ 1];
+}
+
+__kernel void bound_read_atomically(__global int *count, __local int *own)
+{
+    int rounds = atomic_add(count, 0);
+    for (int i = 0; i < rounds; i++) {
+        own[get_local_id(0)] = i;
+        barrier(CLK_GLOBAL_MEM_FENCE); // expect: here possible, but not certain
+    }
+}

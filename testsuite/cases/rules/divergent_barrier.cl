@@ -52,3 +52,13 @@ __kernel void one_in_each_arm(__global int *data)
     else
         barrier(FENCE); // expect: finding divergent-barrier here
 }
+
+__kernel void place_in_a_vector(__global int *data, __local int *part, int width, int height)
+{
+    int2 place = (int2)(get_global_id(0), get_global_id(1));
+    if (place.x >= width || place.y >= height)
+        return;
+    part[get_local_id(0)] = data[place.y * width + place.x];
+    barrier(CLK_LOCAL_MEM_FENCE); // expect: finding divergent-barrier here
+    data[place.y * width + place.x] = part[0];
+}

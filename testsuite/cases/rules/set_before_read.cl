@@ -79,3 +79,20 @@ __kernel void local_by_other_means(__global int *data, int n)
     barrier(CLK_LOCAL_MEM_FENCE);
     data[get_global_id(0)] = copied[5] + strided[999] + chosen;
 }
+
+__kernel void queue_of_the_last_round(__global int *data, int rounds)
+{
+    __local int queue[64], count;
+    int l = get_local_id(0);
+    if (l == 0)
+        count = 0;
+    for (int round = 0; round < rounds; round++) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (int i = l; i < count; i += 64)
+            data[i] += queue[i];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        queue[l] = data[l];
+        if (l == 0)
+            count = 64;
+    }
+}
