@@ -441,7 +441,10 @@ static Value number(Machine *machine, const Node *literal)
 
 Value machine_evaluate(Machine *machine, const Node *node)
 {
-    machine->steps++;
+    // On a long path, going through its constraints is most of the work.
+    enum { COMPARISONS_PER_STEP = 32 };
+    machine->steps += 1 + machine->symbols->comparisons / COMPARISONS_PER_STEP;
+    machine->symbols->comparisons %= COMPARISONS_PER_STEP;
     if (node_is_object(node))
         return load(machine, node, locate(machine, node));
     switch (node->kind) {

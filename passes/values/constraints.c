@@ -124,12 +124,13 @@ static Interval operation_range(Symbols *symbols, const Constraints *constraints
     }
 }
 
-static Interval trim(Interval range, const Constraints *constraints, Value form)
+static Interval trim(Symbols *symbols, Interval range, const Constraints *constraints, Value form)
 {
     for (bool moved = true; moved && range.low <= range.high;) {
         Interval before = range;
         for (const Constraints *constraint = constraints; constraint;
              constraint = constraint->next) {
+            symbols->comparisons++;
             if (!linear_same_terms(constraint->form, form))
                 continue;
             if (!constraint->is_outside)
@@ -150,7 +151,7 @@ static Interval symbol_range(Symbols *symbols, const Constraints *constraints, c
     if (is_derived(symbol) && symbol->weight <= SYMBOL_WEIGHT_LIMIT)
         range = meet(range, operation_range(symbols, constraints, symbol));
     Linear alone = {.count = 1, .terms = &(Term){&symbol->atom, 1}};
-    return trim(range, constraints, &alone);
+    return trim(symbols, range, constraints, &alone);
 }
 
 static Interval termwise(Symbols *symbols, const Constraints *constraints, Value value)
@@ -183,7 +184,8 @@ Interval constraints_bounds(Symbols *symbols, const Constraints *constraints, Va
             continue;
         Interval rest =
             termwise(symbols, constraints, value_add(symbols, value, constraint->form, -scale));
-        range = meet(range, add_scaled(rest, trim(anything, constraints, constraint->form), scale));
+        range = meet(
+            range, add_scaled(rest, trim(symbols, anything, constraints, constraint->form), scale));
     }
     return range;
 }
@@ -311,8 +313,8 @@ bool constraints_consistent(Symbols *symbols, const Constraints *constraints)
     for (const Constraints *constraint = constraints; constraint; constraint = constraint->next) {
         if (constraint->form->count == 1 && !is_derived(term_symbol(constraint->form, 0)))
             continue;
-        Interval range =
-            trim(termwise(symbols, constraints, constraint->form), constraints, constraint->form);
+        Interval range = trim(symbols, termwise(symbols, constraints, constraint->form),
+                              constraints, constraint->form);
         if (range.low > range.high)
             return false;
     }

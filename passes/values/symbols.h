@@ -36,6 +36,7 @@ typedef struct {
     GHashTable *table;
     int count;
     bool bounds_words; // a 32-bit type bounds a symbol too
+    long comparisons;  // with constraints, since whoever bounds the work last cleared it
 } Symbols;
 
 Symbols *symbols_new(Arena *arena);
