@@ -56,6 +56,7 @@ typedef struct {
     uint64_t buffers, integers; // sets of parameters
 
     int weight;        // the size of its code, helpers included
+    bool repeats;      // it has a loop that may run more than once
     bool is_studied;   // if it is too large for that, the rest is unset
     bool rounds_alike; // its floats do not stand in the way of lanes
     int first;         // the dimension along which most accesses walk memory

@@ -65,6 +65,13 @@ BuiltinKind builtin_kind(const Node *call)
                                                                        : BUILTIN_PURE;
 }
 
+int builtin_stride(const Node *call)
+{
+    const char *name = call->decl->name;
+    int lanes = (int)MAX(g_ascii_strtoll(name + strcspn(name, "123456789"), NULL, 10), 1);
+    return lanes == 3 && strstr(name, "a_half") ? 4 : lanes;
+}
+
 const Node *builtin_argument(const Node *argument)
 {
     const Type *type = argument->type;

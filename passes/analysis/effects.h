@@ -25,6 +25,10 @@ BuiltinKind builtin_kind(const Node *call);
 // An argument of a call; for a built-in, as it was before it became a generic pointer.
 const Node *builtin_argument(const Node *argument);
 
+// The elements between offsets 0 and 1 of vloadN(offset, p), vstoreN(data, offset, p) and their
+// kin.
+int builtin_stride(const Node *call);
+
 #define SPACE_BIT(space) (1U << (space))
 // The spaces that a pointer to this space may reach.
 unsigned space_bits(Space space);

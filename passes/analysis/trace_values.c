@@ -271,10 +271,7 @@ static void record_builtin(Tracer *tracer, const Node *call, BuiltinKind kind,
                            const Linear *const *arguments)
 {
     const char *name = call->decl->name;
-    const char *digits = name + strcspn(name, "0123456789");
-    int64_t lanes = MAX(g_ascii_strtoll(digits, NULL, 10), 1);
-    if (lanes == 3 && strstr(name, "a_half"))
-        lanes = 4;
+    int64_t lanes = builtin_stride(call);
     FOR_EACH_KID (argument, call) {
         const Node *pointer = builtin_argument(argument);
         if (pointer->type->kind != TYPE_POINTER || !is_traced_space(pointer->type->element->space))

@@ -104,8 +104,7 @@ static Number move_vector(Item *item, const Node *call, const Number *arguments)
     int last = call->kid_count - 1;
     int64_t lanes = MAX(strtol(name + strcspn(name, "123456789"), NULL, 10), 1);
     int64_t size = call->kids[last]->type->element->size;
-    int64_t step = lanes == 3 && strstr(name, "a_half") ? 4 : lanes;
-    Number address = number_add(arguments[last], arguments[last - 1], step * size);
+    Number address = number_add(arguments[last], arguments[last - 1], builtin_stride(call) * size);
     record_use(item, address, call);
     Place place = {call, number_excused(address), lanes * size,
                    .cast = address.origins & FROM_CAST ? call : NULL};

@@ -3,12 +3,14 @@
 #include "passes/launch/positions.h"
 
 #include "passes/analysis/effects.h"
+#include "passes/analysis/trace.h"
 
 typedef struct {
     Arena *arena;
     const Lanes *lanes;
     Positions *positions;
     GHashTable *values; // Decl -> Linear
+    bool estimates;
 } Walk;
 
 static const Type wide_type = {.kind = TYPE_INTEGER, .is_signed = true, .size = 8};
@@ -81,6 +83,14 @@ static const Linear *locate(Walk *walk, const Node *object)
     return address;
 }
 
+const Node *moved_pointer(const Node *node)
+{
+    BuiltinKind kind = builtin_kind(node);
+    return (kind == BUILTIN_LOAD || kind == BUILTIN_STORE) && node->decl->name[0] == 'v'
+               ? node->kids[node->kid_count - 1]
+               : NULL;
+}
+
 static const Linear *evaluate_operation(Walk *walk, const Node *node)
 {
     const Linear *operands[3] = {0};
@@ -90,6 +100,14 @@ static const Linear *evaluate_operation(Walk *walk, const Node *node)
             operands[kid->position] = value;
         if (node->kind == NODE_BINARY && operator_compares(node->op) && is_tracked(kid->type))
             g_hash_table_insert(walk->positions->values, kid, (void *)value);
+    }
+    const Node *pointer = moved_pointer(node);
+    if (pointer) {
+        const Linear *offset =
+            linear_scale(walk->arena, operands[pointer->position - 1], builtin_stride(node));
+        g_hash_table_insert(
+            walk->positions->values, (void *)pointer,
+            (void *)operate(walk, OP_ADD, pointer->type, operands[pointer->position], offset));
     }
     if (node->kind == NODE_PAREN)
         return operands[0];
@@ -198,6 +216,8 @@ static void walk_step(Walk *walk, const Node *step)
 {
     Decl *variable = changed_variable(step);
     if (!step_is_plain(step)) {
+        if (moved_pointer(step) && !node_effects(step).assigns)
+            evaluate(walk, step);
         loosen(walk, step, NULL);
     } else if (step->kind == NODE_DEFINE) {
         set_value(walk, variable, step->kids[0] ? evaluate(walk, step->kids[0]) : NULL);
@@ -211,6 +231,17 @@ static void walk_step(Walk *walk, const Node *step)
     } else {
         evaluate(walk, step);
     }
+}
+
+bool loop_runs_once(const Node *loop)
+{
+    g_autoptr(Arena) arena = arena_new();
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, trace_statements(arena, (Node *[]){(Node *)loop}, 1)->counts);
+    for (void *counter, *count; g_hash_table_iter_next(&each, &counter, &count);)
+        if (((const Count *)count)->loop == loop)
+            return ((const Atom *)counter)->high == 0;
+    return false;
 }
 
 static void walk_code(Walk *walk, const Node *code);
@@ -243,7 +274,8 @@ static void walk_code(Walk *walk, const Node *code)
         loosen(walk, code, NULL);
     } else if (node_is_loop(code)) {
         walk_code(walk, code->kids[LOOP_INIT]);
-        loosen(walk, code, code->kids[LOOP_INIT]);
+        if (!walk->estimates || !loop_runs_once(code))
+            loosen(walk, code, code->kids[LOOP_INIT]);
         walk_branch(walk, code->kids[LOOP_BODY]);
         loosen(walk, code, code->kids[LOOP_INIT]);
     } else if (node_is_statement(code) && code->kind != NODE_DECLARATION &&
@@ -257,7 +289,7 @@ static void walk_code(Walk *walk, const Node *code)
     }
 }
 
-Positions *find_positions(const Lanes *lanes)
+static Positions *walk_kernel(const Lanes *lanes, bool estimates)
 {
     Decl *kernel = lanes->survey->kernel;
     Arena *arena = kernel->span.source->unit->arena;
@@ -270,11 +302,21 @@ Positions *find_positions(const Lanes *lanes)
         id->high = INT32_MAX;
         positions->ids[dimension] = id;
     }
-    Walk walk = {arena, lanes, positions, arena_pointer_map(arena)};
+    Walk walk = {arena, lanes, positions, arena_pointer_map(arena), estimates};
     FOR_EACH (Decl, parameter, kernel->parameters)
         set_value(&walk, parameter, new_unknown(&walk, parameter->type, parameter, 0));
     walk_code(&walk, function_body(kernel));
     return positions;
+}
+
+Positions *find_positions(const Lanes *lanes)
+{
+    return walk_kernel(lanes, false);
+}
+
+Positions *estimate_positions(const Lanes *lanes)
+{
+    return walk_kernel(lanes, true);
 }
 
 const Linear *position_of(const Positions *positions, const Node *node)

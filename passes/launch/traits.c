@@ -13,6 +13,7 @@ typedef struct {
     const Lanes *lanes; // with every dimension merged
     const Positions *positions;
     GPtrArray *objects; // of Node: the accesses of the kernel's own body
+    GPtrArray *vectors; // of Node: its calls of vloadN() and vstoreN()
     bool has_hidden_accesses;
 } Study;
 
@@ -20,7 +21,8 @@ typedef struct {
 static int spacing(const Study *study, const Node *object, int dimension)
 {
     Arena *arena = object->span.source->unit->arena;
-    const Linear *address = position_of(study->positions, object);
+    const Node *pointer = moved_pointer(object);
+    const Linear *address = position_of(study->positions, pointer ? pointer : object);
     if (!(node_spread(study->lanes, object) >> dimension & 1))
         return 0;
     const Linear *slope = linear_slope(arena, address, study->positions->ids[dimension]);
@@ -39,7 +41,8 @@ static bool is_table_read(const Node *object)
 // Another dimension comes first only if no access that walks along dimension 0 would cease to.
 static int walking_dimension(const Study *study)
 {
-    for (int dimension = 1; dimension < 3 && !study->has_hidden_accesses; dimension++) {
+    for (int dimension = 1; dimension < 3 && !study->has_hidden_accesses && !study->vectors->len;
+         dimension++) {
         bool gains = false, loses = study->survey->has_images;
         FOR_EACH (const Node, object, study->objects) {
             int now = spacing(study, object, 0), then = spacing(study, object, dimension);
@@ -56,12 +59,18 @@ static Study study_kernel(const Survey *survey)
 {
     Study study = {.survey = survey,
                    .lanes = lanes_analyse(survey, SPREAD_ALL),
-                   .objects = arena_list(survey->kernel->span.source->unit->arena)};
-    study.positions = find_positions(study.lanes);
+                   .objects = arena_list(survey->kernel->span.source->unit->arena),
+                   .vectors = arena_list(survey->kernel->span.source->unit->arena)};
+    study.positions = estimate_positions(study.lanes);
     FOR_EACH_NODE (node, function_body(survey->kernel)) {
         const Node *object = accessed_object(node);
         if (object)
             g_ptr_array_add(study.objects, (void *)object);
+        const Node *pointer = moved_pointer(node);
+        if (pointer && builtin_argument(pointer)->type->element->space == SPACE_GLOBAL) {
+            g_ptr_array_add(study.vectors, node);
+            continue;
+        }
         if (node->kind != NODE_CALL || builtin_kind(node) == BUILTIN_PURE)
             continue;
         Effects effects =
@@ -150,13 +159,30 @@ static void study_accesses(const Study *study, KernelTraits *traits)
     }
     traits->bytes = streamed_bytes(study, traits->first, object_is_read) +
                     streamed_bytes(study, traits->first, object_is_written);
+    FOR_EACH (const Node, call, study->vectors) {
+        int bytes = spacing(study, call, traits->first);
+        traits->streams &= bytes >= 0;
+        traits->is_regular = false; // lanes cannot share or widen these
+        traits->bytes += MAX(bytes, 0);
+    }
     Writer trial = try_shape(study->survey, square);
     traits->fuses = runs_together(study, &trial);
     FOR_EACH (const Decl, local, study->survey->kernel->locals)
         traits->fuses &= local->type->kind != TYPE_ARRAY;
     traits->tiles = traits->fuses && shared == (across | down);
-    if (widest && !study->has_hidden_accesses)
+    if (widest && !study->has_hidden_accesses && !study->vectors->len)
         try_words(study, traits, widest);
+}
+
+static bool repeats(const Survey *survey)
+{
+    FOR_EACH (Decl, function, survey->functions) {
+        FOR_EACH_NODE (node, function_body(function)) {
+            if (node->kind == NODE_GOTO || (node_is_loop(node) && !loop_runs_once(node)))
+                return true;
+        }
+    }
+    return false;
 }
 
 KernelTraits kernel_traits(const Survey *survey)
@@ -175,6 +201,7 @@ KernelTraits kernel_traits(const Survey *survey)
     enum { STUDY_LIMIT = 2000 };
     traits.is_studied = function_body(survey->kernel)->size <= STUDY_LIMIT;
     traits.rounds_alike = !survey->has_floats;
+    traits.repeats = survey->has_loops && (!traits.is_studied || repeats(survey));
     if (traits.is_studied) {
         Study study = study_kernel(survey);
         traits.rounds_alike = traits.rounds_alike || !lanes_may_round_anew(study.lanes);

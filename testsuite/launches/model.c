@@ -8,7 +8,8 @@ static const Target h100 = {true, false, 132, 1024, {1024, 1024, 64}, true, true
 #define USUAL                                                                                      \
     .is_studied = true, .rounds_alike = true, .fuses = true, .is_regular = true, .weight = 80
 #define STREAM(size, lanes) USUAL, .streams = true, .bytes = (size), .wide_lanes = (lanes)
-#define PRODUCT USUAL, .has_loops = true, .streams = true, .tiles = true, .wide_lanes = 4
+#define LOOPS .has_loops = true, .repeats = true
+#define PRODUCT USUAL, LOOPS, .streams = true, .tiles = true, .wide_lanes = 4
 
 static const struct {
     KernelTraits traits;
@@ -17,13 +18,16 @@ static const struct {
 } cases[] = {
     {{STREAM(2, 16)}, {1, {1 << 27}, {0}, {256}}, "lanes=16x1 word=16 distinct group=256x1x1"},
     {{STREAM(2, 16)}, {1, {1 << 27}, {3}, {256}}, "lanes=4x1 step=32 distinct group=256x1x1"},
+    {{STREAM(4, 0), .has_loops = true},
+     {2, {8192, 4096}, {0}, {0}},
+     "lanes=4x1 step=32 distinct group=256x1x1"},
     {{STREAM(2, 16)}, {1, {1 << 16}, {0}, {256}}, "plain"},
     {{STREAM(32, 0)}, {1, {1 << 24}, {0}, {256}}, "plain"},
     {{STREAM(8, 4)}, {1, {1 << 20}, {0}, {32}}, "group=256x1x1"},
     {{STREAM(32, 0)}, {2, {1009, 1013}, {0}, {0}}, "group=256x1x1"},
-    {{USUAL, .has_loops = true, .streams = true}, {1, {32768}, {0}, {256}}, "plain"},
+    {{USUAL, LOOPS, .streams = true}, {1, {32768}, {0}, {256}}, "plain"},
     {{USUAL, .has_atomics = true, .streams = true}, {1, {1 << 27}, {0}, {32}}, "plain"},
-    {{USUAL, .has_loops = true, .walks_rows = true}, {1, {4096}, {0}, {256}}, "group=8x1x1"},
+    {{USUAL, LOOPS, .walks_rows = true}, {1, {4096}, {0}, {256}}, "group=8x1x1"},
     {{PRODUCT}, {2, {2048, 2048}, {0}, {32, 8}}, "lanes=8x8 word=16 distinct group=32x4x1"},
     {{PRODUCT}, {2, {1024, 1024}, {0}, {32, 8}}, "lanes=4x4 word=16 distinct group=32x4x1"},
     {{PRODUCT}, {2, {512, 512}, {0}, {32, 8}}, "plain"},

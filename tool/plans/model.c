@@ -75,7 +75,9 @@ static LaunchShape wide_shape(const KernelTraits *traits, const Circumstances *l
 static LaunchShape spaced_shape(const KernelTraits *traits, const Circumstances *launch, int lanes)
 {
     LaunchShape shape = {traits->first, {1, lanes}, 1, 1, launch->is_distinct, 0};
-    if (launch->grid.global[shape_host_dimension(&shape, 1)] >= 8 * (size_t)lanes)
+    // A loop that runs once tests its row, and lanes in different rows would part at that.
+    if ((!traits->has_loops || traits->repeats) &&
+        launch->grid.global[shape_host_dimension(&shape, 1)] >= 8 * (size_t)lanes)
         return shape;
     return (LaunchShape){traits->first, {lanes, 1}, WARP, 1, launch->is_distinct, 0};
 }
@@ -154,7 +156,7 @@ static Plan sure_streaming(const KernelTraits *traits, const Circumstances *laun
                            const Target *target)
 {
     const Grid *host = &launch->grid;
-    if (!traits->streams || traits->has_loops || traits->weight > LIGHT_WEIGHT ||
+    if (!traits->streams || traits->repeats || traits->weight > LIGHT_WEIGHT ||
         !stays_full(host, target, 4, 2) ||
         MAX(group_size(host), GROUP) * (guint64)traits->bytes > LIGHT_BYTES)
         return PLAIN_PLAN;
@@ -173,7 +175,7 @@ static Plan sure_regrouping(const KernelTraits *traits, const Grid *host, const 
     if (spread)
         return in_groups(shape, host, target, spread, spread);
     shape.first = traits->first;
-    bool is_light = !traits->has_loops && traits->weight <= LIGHT_WEIGHT && traits->streams &&
+    bool is_light = !traits->repeats && traits->weight <= LIGHT_WEIGHT && traits->streams &&
                     group_size(host) * (guint64)traits->bytes <= LIGHT_BYTES / 2;
     // Groups smaller than a warp leave most of it idle, whatever the kernel.
     bool has_small_groups = group_size(host) <= (is_light          ? SMALL_GROUP
@@ -213,7 +215,8 @@ Plan forced_plan(const KernelTraits *traits, const Circumstances *launch, const 
                       : 0;
     // A small launch gets several groups too.
     bool is_small = items_of(&launch->grid) < (guint64)GROUP * GROUP;
-    return in_groups(shape, &launch->grid, target, is_small ? SMALLEST_GROUP : GROUP, is_small ? SMALLEST_GROUP / 2 : WARP);
+    return in_groups(shape, &launch->grid, target, is_small ? SMALLEST_GROUP : GROUP,
+                     is_small ? SMALLEST_GROUP / 2 : WARP);
 }
 
 static void offer(GArray *shapes, LaunchShape shape, const Circumstances *launch,
