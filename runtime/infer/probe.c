@@ -226,6 +226,11 @@ static Provenance run_second(Prober *prober, const LaunchSpec *spec, size_t *nee
             found.suspicion =
                 run.fault > FAULT_TOO_LONG ? run.reason : "an access past the end of a buffer";
             found.suspect_line = run.line;
+            found.suspicion_is_silent = run.fault == FAULT_UNDEFINED;
+        } else if (!is_excused && found.models_differ && run.reads_unwritten &&
+                   !prober->run.reads_unwritten) {
+            found.suspicion = "a use of local memory that nothing wrote";
+            found.suspicion_is_silent = true;
         }
     }
     return found;

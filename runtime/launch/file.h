@@ -38,6 +38,7 @@ typedef struct {
     guint64 steps;         // of the model
     const char *suspicion; // a fault that the model sees in the second version; or NULL
     unsigned suspect_line;
+    bool suspicion_is_silent; // Oclgrind does not report its kind
 } Provenance;
 
 // One launch before it meets its kernel.

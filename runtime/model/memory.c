@@ -4,6 +4,9 @@
 
 enum { PAGE_BYTES = 512, PAGE_LIMIT = 1 << 18, WATCHED_BYTES = 4 << 20 };
 
+// Devices often start local memory as zeros, which hide a read of it in a sum.
+enum { UNWRITTEN_BYTE = 0x41 };
+
 // A stamp is an epoch above these bits, which name a work-item of the group from 1.
 enum { WHO_SEVERAL = 2047, WHO_IS_ATOMIC = 2048, EPOCH_SHIFT = 12 };
 
@@ -96,6 +99,8 @@ static Page *page_of(Machine *machine, Area *area, gsize number)
             fill_argument(&machine->launch->arguments[area->argument],
                           machine->launch->data[area->argument], number * PAGE_BYTES, PAGE_BYTES,
                           page->bytes);
+        else if (area->is_watched)
+            memset(page->bytes, UNWRITTEN_BYTE, PAGE_BYTES);
         if (++machine->page_count > PAGE_LIMIT)
             machine_fault(machine, FAULT_TOO_LONG, "it touches too much memory");
     }
@@ -138,7 +143,8 @@ static void watch(Machine *machine, const Area *area, Page *page, size_t at, con
             continue;
         }
         races |= meets_write;
-        machine->run.is_doubtful |= is_local && !*written;
+        machine->run.reads_unwritten |= is_local && !*written;
+        machine->run.is_doubtful |= machine->run.reads_unwritten;
         if (!(access & ACCESS_ATOMIC))
             *read = joined(machine, *read, own);
     }

@@ -90,6 +90,7 @@ typedef struct {
     // It read local memory that nothing had written, converted a float that does not fit, or took a
     // min or max that is left to the device. That is harmless if the value is dropped.
     bool is_doubtful;
+    bool reads_unwritten; // the first of those
     bool is_misaligned; // some access, as far as the model can tell: it knows of no packed structs
     bool overflows;     // signed arithmetic
     bool drops_values;  // some group left a value in local memory that nothing read

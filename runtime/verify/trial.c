@@ -328,8 +328,9 @@ static char *trial_reason(const Work *work, const Side *side)
     if (side->outcome == TRIAL_SKIPPED)
         return g_strdup("no device here can run the launch");
     const Side *other = side == &work->device ? &work->oclgrind : &work->device;
-    bool disagree =
-        side->outcome == TRIAL_DIFFERENT && other->finished && side->difference.is_gross;
+    // A fault that the model sees in the second version explains it better than the driver does.
+    bool disagree = side->outcome == TRIAL_DIFFERENT && other->finished &&
+                    side->difference.is_gross && !work->provenance.suspicion;
     return !side->reason
                ? NULL
                : g_strconcat(side->reason,

@@ -161,13 +161,17 @@ const Trial *verification_try(Verification *verification, const LaunchSpec *spec
         conclude_from(kernel, VERDICT_DIFFERENT, trial);
     }
     const Provenance *provenance = &spec->provenance;
-    if (provenance->suspicion && trial->outcome == TRIAL_AGREED && !trial->simulated &&
-        !kernel->suspected) {
+    if (provenance->suspicion && trial->outcome == TRIAL_AGREED &&
+        (!trial->simulated || provenance->suspicion_is_silent) && !kernel->suspected) {
+        g_autofree char *place = provenance->suspect_line
+                                     ? g_strdup_printf(", at line %u", provenance->suspect_line)
+                                     : g_strdup("");
         kernel->suspected = trial;
-        kernel->suspicion =
-            provenance->suspect_line
-                ? g_strdup_printf("%s, at line %u", provenance->suspicion, provenance->suspect_line)
-                : g_strdup(provenance->suspicion);
+        kernel->suspicion = g_strconcat(provenance->suspicion, place,
+                                        provenance->suspicion_is_silent
+                                            ? ", so other devices may give other results"
+                                            : ", and Oclgrind could not be asked",
+                                        NULL);
     }
     if (trial->outcome == TRIAL_AGREED && verification->traced) {
         trace_sites(verification, launch, trial, BUILD_FAST);
@@ -211,8 +215,7 @@ static void conclude_from_small_signs(KernelReport *kernel)
     if (kernel->suspected && kernel->verdict < VERDICT_INCONCLUSIVE) {
         kernel->evidence = kernel->suspected;
         kernel_conclude(kernel, VERDICT_INCONCLUSIVE,
-                        "the results agree, but the second version seems to have %s, and Oclgrind "
-                        "could not be asked",
+                        "the results agree, but the second version seems to have %s",
                         kernel->suspicion);
     }
 }

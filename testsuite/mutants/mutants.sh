@@ -6,7 +6,8 @@
 . "$(dirname "$0")/../lib.sh"
 HERE=$TESTSUITE/mutants
 wanted=${1:-200} seed=${2:-1}
-options=("${@:3}")
+# The budget is of wall time, which a busy machine must not turn into a verdict.
+options=(--budget 600 --timeout 10 "${@:3}")
 kernels=("$HERE"/kernels/*.cl)
 TIMEFORMAT='%3U %3S'
 
@@ -28,7 +29,7 @@ for kernel in "${kernels[@]}"; do
     cat report
     # A driver that miscompiles the refactor makes it truly differ, and verify must say whose fault it is.
     if grep -q 'so the driver may be at fault' report &&
-        clrewrite verify "$kernel" "$refactor" --device oclgrind >/dev/null; then
+        clrewrite verify "$kernel" "$refactor" "${options[@]}" --device oclgrind >/dev/null; then
         miscompiled=$((miscompiled + 1))
     else
         refused=$((refused + 1))

@@ -39,6 +39,9 @@ pair 1 'mode = 11' "$modes" "$(switch '<' 'break;')" "$(switch '<' '')"
 pair 0 '2 of 2 changed lines ran' "$floats" 'o[i] = a[i] != a[i] ? NAN : 1;' 'o[i] = a[i] != a[i] ? -NAN : 1;'
 pair 1 'where the original gave nan' "$floats" 'o[i] = a[i] != a[i] ? NAN : 1;' 'o[i] = a[i] != a[i] ? -NAN : 1; // CLREWRITE_FAST'
 
+# No device here shows that a quotient is undefined.
+pair 3 'a division by zero, at line 4' "$ints" 'o[i] = n ? (a[i] & n) / n : 0;' 'o[i] = (a[i] & n) / n;'
+
 # A change that never runs is no verdict, unless the user wrote the launch.
 never='o[i] = 1;\nif (a[i] * a[i] % 4 == 2)\n'
 pair 3 'not run: a.cl:6, b.cl:6' "$ints" "${never}o[i] = 2;" "${never}o[i] = 3;"
@@ -62,6 +65,7 @@ tree() {
 serial='if (!l) {\nuint sum = 0;\nfor (int s = 0; s < get_local_size(0); s++) sum += a[i + s];\no[get_group_id(0)] = sum;\n}'
 pair 0 equivalent "$shared" "$(tree 'get_local_size(0) / 2' 1)" "$serial"
 pair 1 '[k.group-128]' "$shared" "$(tree 'get_local_size(0) / 2' 1)" "$(tree 'min(32, (int)get_local_size(0) / 2)' 1)"
+pair 3 'local memory that nothing wrote' "$shared" "$(tree 'get_local_size(0) / 2' 1)" "$(tree 'get_local_size(0)' 1)"
 lockstep=$(tree 'get_local_size(0) / 2' 's > 16 || s * 2 == get_local_size(0)')
 pair 3 'a data race in local memory, at line 7; the second version does not have it' "$shared" "$lockstep" "$serial"
 pair 3 'the second version has it too' "$shared" "$lockstep" "$lockstep"
