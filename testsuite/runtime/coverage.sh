@@ -40,7 +40,7 @@ pair 0 '2 of 2 changed lines ran' "$floats" 'o[i] = a[i] != a[i] ? NAN : 1;' 'o[
 pair 1 'where the original gave nan' "$floats" 'o[i] = a[i] != a[i] ? NAN : 1;' 'o[i] = a[i] != a[i] ? -NAN : 1; // CLREWRITE_FAST'
 
 # No device here shows that a quotient is undefined.
-pair 3 'a division by zero, at line 4' "$ints" 'o[i] = n ? (a[i] & n) / n : 0;' 'o[i] = (a[i] & n) / n;'
+pair 3 'a division by zero, at line 4' "$ints" 'o[i] = (a[i] & n) / (n ? n : 1);' 'o[i] = (a[i] & n) / n;'
 
 # A change that never runs is no verdict, unless the user wrote the launch.
 never='o[i] = 1;\nif (a[i] * a[i] % 4 == 2)\n'
