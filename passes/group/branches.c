@@ -112,7 +112,7 @@ static Test summarise(const Item *item, const Premise *base)
 static void leave(Item *item, const Region *region)
 {
     const Premise *last = item->now.at.premises;
-    bool may_have_left = item->now.maybe_jumps && last != region->premises;
+    bool may_have_left = item->now.maybe_jumps && last && last != region->premises;
     Test stayed = may_have_left ? summarise(item, region->premises) : (Test){0};
     item->now.at.premises = region->premises;
     if (may_have_left) {
