@@ -1,5 +1,6 @@
-// Runs the work-items of one group, with real ids but with no arguments and no data, and keeps a
-// record for the rules to read. A finding therefore comes with work-items that show it.
+// A rehearsal interprets a kernel for the work-items of one group, with real ids but with unknown
+// arguments and data. It records their barriers and accesses for the rules to read, so a finding
+// comes with work-items that show it.
 //
 // Both arms of a branch that the ids do not settle are run, each on its premise. A long loop makes
 // its first iterations, and then its last or one that stands for the rest. Functions that use goto,
