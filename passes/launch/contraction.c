@@ -2,6 +2,7 @@
 // Whether it sees that depends on aliasing and on how many uses the product has, and a variant may
 // change both. A sum whose own operand is a product is fused from the start, and so is safe.
 #include "passes/analysis/control.h"
+#include "passes/analysis/folding.h"
 #include "passes/analysis/roots.h"
 #include "passes/launch/writer.h"
 
@@ -110,8 +111,9 @@ bool lanes_may_round_anew(const Lanes *lanes)
 {
     FOR_EACH (Decl, function, lanes->survey->functions) {
         FOR_EACH_NODE (node, function_body(function)) {
-            if ((node->op == OP_ADD || node->op == OP_SUB) && is_real(node) &&
-                sum_may_change(lanes, node, function == lanes->survey->kernel))
+            if (product_may_fold(node) ||
+                ((node->op == OP_ADD || node->op == OP_SUB) && is_real(node) &&
+                 sum_may_change(lanes, node, function == lanes->survey->kernel)))
                 return true;
         }
     }

@@ -171,8 +171,7 @@ static const char *add_variant(Pass *pass, const Survey *survey, const VariantRe
     const LaunchShape *shape = &request->shape;
     if (survey->has_floats && (!traits->is_studied || lanes_may_round_anew(lanes_analyse(
                                                           survey, merged_dimensions(shape)))))
-        return "a product reaches a sum in another statement, and a compiler might round it "
-               "otherwise";
+        return "a product might be fused with another sum, or folded, and so round otherwise";
     Writer writer = write_variant(survey, request, guard);
     // Where a test fails the lanes run one by one, in copies that must then hold the user's macros.
     if (writer.is_stuck ||

@@ -2,6 +2,7 @@
 // Unrolling a loop, or forwarding a store, lets it see more; hoisting a product lets it see less;
 // and a fused sum rounds differently. So each product is followed through copies, variables and
 // helpers, and none may reach a sum by a way that the rewrite changes. Built-ins hide what they do.
+#include "passes/analysis/folding.h"
 #include "passes/front/references.h"
 #include "passes/loops/plan.h"
 
@@ -258,6 +259,8 @@ const Node *plan_contraction(const AccessPlan *plan)
     const Node *region = region_of(plan->trace);
     survey(&flow, region);
     FOR_EACH (const Node, product, flow.products) {
+        if (product_may_fold(product))
+            return product;
         bool is_hoisted = may_be_hoisted(plan, product, region);
         if (product->kind == NODE_ASSIGN ? assignment_meets_sum(&flow, product, is_hoisted)
                                          : meets_sum(&flow, product, is_hoisted))

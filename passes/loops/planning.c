@@ -43,7 +43,7 @@ void settle_plan(Pass *pass, AccessPlan *plan)
         return;
     plan_decline(
         plan, product,
-        "a compiler might then fuse this product with a later sum, which rounds differently");
+        "a compiler might then fuse this product otherwise, or fold it, and so round differently");
     g_ptr_array_set_size(plan->streams, 0);
 }
 

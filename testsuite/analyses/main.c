@@ -36,6 +36,7 @@ int main(void)
     add_spacing_tests(tests);
     add_estimate_tests(tests);
     add_plan_tests(tests);
+    add_folding_tests(tests);
     add_trait_tests(tests);
     Suite *suite = suite_create("analyses");
     suite_add_tcase(suite, tests);

@@ -19,6 +19,7 @@ void add_event_tests(TCase *tests);
 void add_spacing_tests(TCase *tests);
 void add_estimate_tests(TCase *tests);
 void add_plan_tests(TCase *tests);
+void add_folding_tests(TCase *tests);
 void add_trait_tests(TCase *tests);
 
 #endif

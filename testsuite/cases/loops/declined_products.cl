@@ -100,3 +100,17 @@ __kernel void hoisted(__global float *in, __global float *out, __global float *s
         out[j] = in[j] + bias;
     }
 }
+
+__kernel void alternating(__global float *in, __global float *out, __global float *scale, int n)
+{
+    in += get_global_id(0) * n, out += get_global_id(0) * n;
+    for (int j = 0; j < n; j++) // expect: here fuse this product
+        out[j] = (j & 1 ? -1.0f : 1.0f) * out[j] + in[j] * 0.3f;
+}
+
+__kernel void ramp(__global float *in, __global float *out, __global float *scale, int n)
+{
+    in += get_global_id(0) * n, out += get_global_id(0) * n;
+    for (int j = 0; j < n; j++) // expect: here fuse this product
+        out[j] = j % 4 * 0.3f + in[j];
+}

@@ -1,0 +1,147 @@
+#include "passes/analysis/folding.h"
+
+#include "passes/analysis/effects.h"
+#include "passes/front/references.h"
+
+#include <string.h>
+
+// What a compiler knows of a value. An operation's result has the later kind of its operands'.
+typedef enum { CONSTANT = 1, NEWLY_CONSTANT, COMPUTED, LOADED } Knowledge;
+
+static Knowledge knowledge_of(const Node *value);
+
+// The low bits of an index become constants, be they taken by a mask or as `i - i / 4 * 4`.
+static Knowledge combine(Operator op, Knowledge left, Knowledge right)
+{
+    bool splits = op == OP_AND || op == OP_REM || op == OP_DIV || op == OP_SHR;
+    bool cancels = op == OP_SUB && right == NEWLY_CONSTANT;
+    if ((splits || cancels) && MIN(left, right) <= NEWLY_CONSTANT && MAX(left, right) == COMPUTED)
+        return NEWLY_CONSTANT;
+    return MAX(left, right);
+}
+
+static Operator integer_operator(const Node *node)
+{
+    return node->type->kind == TYPE_INTEGER ? node->op : OP_NONE;
+}
+
+// For a value that is one or the other. `known` is 0 at first.
+static Knowledge either(Knowledge known, Knowledge other)
+{
+    if (!known)
+        return other;
+    return MAX(known, other) == CONSTANT || known == NEWLY_CONSTANT || other == NEWLY_CONSTANT
+               ? NEWLY_CONSTANT
+               : MAX(known, other);
+}
+
+static Knowledge study_variable(Decl *variable)
+{
+    Knowledge known = 0;
+    guint index;
+    if (variable->kind == DECL_PARAMETER && variable->function &&
+        g_ptr_array_find(variable->function->parameters, variable, &index)) {
+        FOR_EACH (const Node, call, function_calls_to(variable->function))
+            known = either(known,
+                           (int)index < call->kid_count ? knowledge_of(call->kids[index]) : LOADED);
+        known = known ? known : COMPUTED;
+    }
+    FOR_EACH (const Node, source, variable_sources(variable)) {
+        const Node *value = source->kids[source->kind == NODE_ASSIGN];
+        if (source->kind == NODE_INCREMENT)
+            known = either(known, CONSTANT);
+        else if (value && source->op != OP_NONE && known)
+            known =
+                combine(integer_operator(source), MAX(known, NEWLY_CONSTANT), knowledge_of(value));
+        else if (value)
+            known = either(known, knowledge_of(value));
+    }
+    return known ? known : variable->function ? LOADED : CONSTANT;
+}
+
+static Knowledge study_result(Decl *function)
+{
+    Knowledge known = 0;
+    FOR_EACH_NODE (node, function_body(function)) {
+        if (node->kind == NODE_RETURN && node->kid_count && node->kids[0])
+            known = either(known, knowledge_of(node->kids[0]));
+    }
+    return known ? known : LOADED;
+}
+
+static Knowledge remembered(Decl *decl, Knowledge (*study)(Decl *))
+{
+    static const char owner;
+    GHashTable *cache = unit_cache(decl->span.source->unit, &owner);
+    if (!g_hash_table_contains(cache, decl)) {
+        g_hash_table_insert(cache, decl, GINT_TO_POINTER(NEWLY_CONSTANT)); // as in `sign = -sign`
+        g_hash_table_insert(cache, decl, GINT_TO_POINTER(study(decl)));
+    }
+    return GPOINTER_TO_INT(g_hash_table_lookup(cache, decl));
+}
+
+static Knowledge knowledge_of(const Node *value)
+{
+    if (value->kind == NODE_VARIABLE && value->type->kind == TYPE_ARRAY)
+        return value->decl->type->element->is_const || !value->decl->function ? CONSTANT : LOADED;
+    if (value->kind == NODE_VARIABLE)
+        return value->type->kind == TYPE_POINTER ? LOADED : remembered(value->decl, study_variable);
+    if (value->kind == NODE_CALL && !value->decl->is_builtin)
+        return remembered(value->decl, study_result);
+    if (builtin_kind(value) == BUILTIN_WORK_ITEM)
+        return strstr(value->decl->name, "local") ? NEWLY_CONSTANT : COMPUTED;
+    if (value->kind == NODE_BINARY)
+        return combine(integer_operator(value), knowledge_of(value->kids[0]),
+                       knowledge_of(value->kids[1]));
+    Knowledge known = CONSTANT, least = LOADED;
+    FOR_EACH_KID (kid, value) {
+        Knowledge operand = knowledge_of(kid);
+        least = kid->position ? MIN(least, operand) : least;
+        known = MAX(known, operand);
+    }
+    bool picks_constant = value->kind == NODE_CHOICE && least <= NEWLY_CONSTANT &&
+                          known > NEWLY_CONSTANT && knowledge_of(value->kids[0]) == NEWLY_CONSTANT;
+    return picks_constant ? NEWLY_CONSTANT : known;
+}
+
+static bool may_be_product(const Node *value, int depth)
+{
+    value = node_skip_implicit(value);
+    Decl *variable = node_variable(value);
+    if (value->op == OP_MUL || !depth || (value->kind == NODE_CALL && !value->decl->is_builtin))
+        return true;
+    if (variable) {
+        FOR_EACH (const Node, source, variable_sources(variable)) {
+            const Node *given = source->kids[source->kind == NODE_ASSIGN];
+            if (source->op == OP_MUL ||
+                (source->op == OP_NONE && given && may_be_product(given, depth - 1)))
+                return true;
+        }
+    } else if (value->kind == NODE_UNARY || value->kind == NODE_CHOICE ||
+               value->kind == NODE_CAST) {
+        FOR_EACH_KID (kid, value) {
+            if (kid->type->kind != TYPE_INTEGER && may_be_product(kid, depth))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool product_may_fold(const Node *node)
+{
+    enum { COPY_LIMIT = 3 };
+    const Type *type = node->type;
+    if (node->kind != NODE_BINARY || node->op != OP_MUL ||
+        (type->kind == TYPE_VECTOR ? type->element : type)->kind != TYPE_FLOAT)
+        return false;
+    const Node *operand = node;
+    while (operand->parent->kind == NODE_PAREN || operand->parent->kind == NODE_UNARY)
+        operand = operand->parent;
+    const Node *sum = operand->parent;
+    if (sum->op != OP_ADD && sum->op != OP_SUB)
+        return false;
+    Knowledge left = knowledge_of(node->kids[0]), right = knowledge_of(node->kids[1]);
+    return (left == NEWLY_CONSTANT || right == NEWLY_CONSTANT) &&
+           (MAX(left, right) == NEWLY_CONSTANT ||
+            may_be_product(sum->kids[!operand->position], COPY_LIMIT));
+}

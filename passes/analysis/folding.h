@@ -1,0 +1,15 @@
+// Float products that a compiler may fold in new code, though it could not in the original.
+//
+// `f * a + b` is one fused operation. Once `f` and `a` are both constants, their product is rounded
+// on its own. Once `f` is 1 or -1, the sum is free to fuse with a product in `b` instead.
+// Unrolling, and a variant's lanes and fixed group size, turn such factors as `(float)(i & 3)` into
+// constants.
+#ifndef PASSES_ANALYSIS_FOLDING_H
+#define PASSES_ANALYSIS_FOLDING_H
+
+#include "passes/front/unit.h"
+
+// Whether this is such a product, and an operand of a sum.
+bool product_may_fold(const Node *node);
+
+#endif

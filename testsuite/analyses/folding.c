@@ -1,0 +1,42 @@
+// Which products new code may let a compiler fold.
+#include "passes/analysis/folding.h"
+
+#include "testsuite/analyses/suites.h"
+
+static const struct {
+    const char *body;
+    bool may_fold;
+} kernels[] = {
+    {"a[x] = 0.3f * get_local_size(1) + a[x];", true},
+    {"a[x] += 0.3f * (x & 3);", true},
+    {"int odd = x - x / 2 * 2; a[x] = odd * a[x] + s * a[0];", true},
+    {"float p = s * a[0]; a[x] = (x % 2 ? 1 : -1) * a[x] + p;", true},
+    {"a[x] = flip(x) * a[x] - s * a[0];", true},
+    {"float f = 1; for (int i = 0; i < n; i++, f = -f) a[i] = f * a[i] + s * s;", true},
+    {"const float w[] = {1, 0.3f}; a[x] += w[x & 1] * 0.7f;", true},
+    {"a[x] += flip(x) * a[0];", false},
+    {"a[x] = x * 0.3f + s;", false},
+    {"a[x] = (x & 3) * 0.3f;", false},
+    {"a[x] = ((int)a[x] & 15) * 0.3f + s;", false},
+    {"a[x] = (get_group_id(0) * get_local_size(0) + get_local_id(0)) * 0.3f + s;", false},
+    {"float y = 0; for (int i = 0; i < n; i++) y = y * 0.3f + a[i] * 0.7f; a[x] = y;", false},
+    {"float y = 0; for (int i = 0; i < n; i++) y += a[i]; a[x] = y * 0.3f + s;", false},
+};
+
+START_TEST(finds_products)
+{
+    g_autofree char *text = g_strdup_printf(
+        "float flip(int i) { if (i & 1) return -1; return 1; }\n"
+        "__kernel void f(__global float *a, float s, int n) { int x = get_global_id(0); %s }",
+        kernels[_i].body);
+    g_autoptr(Unit) unit = parsed(text);
+    bool may_fold = false;
+    FOR_EACH_NODE (node, function_body(last_function(unit)))
+        may_fold |= product_may_fold(node);
+    ck_assert_msg(may_fold == kernels[_i].may_fold, "%s", kernels[_i].body);
+}
+
+void add_folding_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, finds_products, 0, G_N_ELEMENTS(kernels));
+}
