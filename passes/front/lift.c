@@ -394,7 +394,7 @@ static void close_splat(Node *node)
             depth += token_is_code(token) ? token_is(token, "(") - token_is(token, ")") : 0;
     }
     const Token *next = depth == 1 ? source_code_after(span->source, end) : NULL;
-    end = token_is(next, ")") ? next->end : end;
+    end = next && token_is(next, ")") ? next->end : end;
     FOR_EACH_KID (kid, node)
         end = kid->span.source == span->source ? MAX(end, kid->span.end) : end;
     if (end > span->end)

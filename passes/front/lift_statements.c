@@ -8,7 +8,7 @@ static void take_semicolon(Node *statement)
     bool follows = span->source && span->source->text[span->end] == ';';
     const Token *next =
         span->source && !follows ? source_code_after(span->source, span->end) : NULL;
-    span->end = token_is(next, ";") ? next->end : span->end + follows;
+    span->end = next && token_is(next, ";") ? next->end : span->end + follows;
     statement->written = *span;
 }
 

@@ -64,7 +64,7 @@ const char *node_lane_names(const Node *lanes)
         return name;
     const Token *last = source_code_before(span.source, span.end);
     const Token *dot = last ? source_code_before(span.source, last->begin) : NULL;
-    return token_is(dot, ".") || token_is(dot, "->") ? last->text : NULL;
+    return dot && (token_is(dot, ".") || token_is(dot, "->")) ? last->text : NULL;
 }
 
 Node *variable_initialiser(const Decl *variable)

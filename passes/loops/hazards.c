@@ -216,7 +216,8 @@ static bool are_alternatives(const Access *first, const Access *second)
     const Node *arm = first->site;
     while (arm->parent && !node_holds(arm->parent, second->site))
         arm = arm->parent;
-    return arm->position && (arm->parent->kind == NODE_IF || arm->parent->kind == NODE_CHOICE);
+    return arm->parent && arm->position &&
+           (arm->parent->kind == NODE_IF || arm->parent->kind == NODE_CHOICE);
 }
 
 // Whether `first` is over before `second` starts, for good: no loop holds both. A store may be

@@ -254,7 +254,9 @@ static const char *open_sweep(Sweep *sweep)
         line(draft, "while (j < %s) {", bound);
         return "j++;";
     case 2:
-        line(draft, "`while (1)$for (;;)` {");
+        // It runs once whatever the bound, and `bound - j` must not wrap then.
+        line(draft, "%s`while (1)$for (;;)` {",
+             first && g_str_equal(type, "uint") ? "if (n > 0) " : "");
         return text(draft, "if (++j >= %s) break;", bound);
     case 3:
         line(draft, "for (%s j = %d; `n > 0 && j < %s$j < %s && n > 0$stride && j < %s`; j++) {",
