@@ -21,10 +21,18 @@ static GHashTable *faulty_families(Unit *unit)
     GHashTable *families = unit_cache(unit, &owner);
     if (!g_hash_table_add(families, unit))
         return families;
-    FOR_EACH (Decl, entry, unit_async_entries(unit))
-        FOR_EACH (const Fault, fault, function_event_states(entry, 0)->faults)
-            if (fault_is_about_events(fault))
-                add_family(families, fault->kind <= FAULT_EXIT ? fault->copy : fault->at);
+    FOR_EACH (Decl, entry, unit_async_entries(unit)) {
+        const EventStates *states = function_event_states(entry, 0);
+        FOR_EACH (const Fault, fault, states->faults) {
+            if (!fault_is_about_events(fault))
+                continue;
+            add_family(families, fault->kind <= FAULT_EXIT ? fault->copy : fault->at);
+            // A merge could make the rest possible to follow, and a second rewrite would repair it.
+            if (!states->is_complete)
+                FOR_EACH (Family, other, function_families(entry))
+                    g_hash_table_add(families, other);
+        }
+    }
     return families;
 }
 

@@ -26,6 +26,9 @@ static const Token *number_token(const Node *node)
         node->starts_in_text || source != source->unit->main)
         return NULL;
     const Token *name = source_code_after(source, node->written.begin);
+    // No number takes arguments, and the macros of long headers are slow to read.
+    if (token_is(source_code_after(source, name->end), "("))
+        return NULL;
     const MacroEvent *macro =
         macro_state(source->unit, name->text, macros_time(source, name->begin));
     return macro && macro_is_number(macro) && macro->is_setting ? name : NULL;

@@ -9,6 +9,7 @@
 enum {
     COALESCED_STRIDE = 4,  // up to this, a warp's loads already share one or two cache lines
     ROW_ELEMENTS = 8,      // rows that start closer than this are one sliding window
+    SHORT_ROW = 512,       // bytes: unaligned words gain only in longer rows
     HEAVY_ITERATION = 600, // a byte, or an element: arithmetic, not memory, sets the pace
 
     LIBRARY_CALL = 40,
@@ -111,6 +112,10 @@ static const char *objection(const AccessPlan *plan, const Stream *stream)
     if (estimate.spacing == SPACING_LOADED && stream->align >= 4 && plan->shape == SHAPE_LOOP)
         return "its start comes from memory, and such rows tend to be too short and unaligned to "
                "gain";
+    if (estimate.spacing == SPACING_CONSTANT && stream->align >= 4 && !stream->stores &&
+        plan->shape == SHAPE_LOOP && estimate.stride % WIDEST_ACCESS &&
+        ABS(estimate.stride) < SHORT_ROW)
+        return "its rows are short, and most do not start on a 16-byte boundary";
     return plan->shape == SHAPE_RUN ? run_objection(stream, estimate) : NULL;
 }
 

@@ -126,7 +126,7 @@ static void list_source(Listing *listing, Source *source)
             continue;
         }
         MacroBranch *branch = branch_of(listing, current);
-        if (branch && directive)
+        if (branch && current && directive)
             note_default(branch, current, directive);
         // An #error, a #warning or a #pragma computes nothing.
         if (branch && token->kind != TOKEN_COMMENT &&

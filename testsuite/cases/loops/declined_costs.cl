@@ -66,3 +66,11 @@ __kernel void band(__global uint *in, __global uint *out, int n, int rows, int e
     for (int y = 0; y < each; y++) // expect: here share out its rows
         in[(top + y) * n + x] *= 3;
 }
+
+__kernel void odd_records(__global uint *in, __global uint *out, int n)
+{
+    uint sum = 0;
+    for (int i = 0; i < n; i++) // expect: here its rows are short
+        sum += in[get_global_id(0) * 65 + i];
+    out[get_global_id(0)] = sum;
+}
