@@ -1,5 +1,7 @@
 #include "passes/rules/races.h"
 
+#include "passes/analysis/control.h"
+#include "passes/analysis/effects.h"
 #include "passes/analysis/estimates.h"
 
 // Stores are filed by the blocks of memory that they cover, and only so many for each block.
@@ -60,6 +62,23 @@ static Chance chance_given(const Premise *own, const Premise *other)
     return chance;
 }
 
+// In `if (d[i][k] + d[k][j] < d[i][j]) d[i][j] = ...` between barriers, only the data say whether
+// an element that others read is ever stored to.
+static bool is_relaxation(const Touch *store, const Touch *read)
+{
+    FOR_EACH_PREMISE(premise, store->at.premises)
+    {
+        const Node *test = premise->condition;
+        while (test && !node_is_statement(test))
+            test = test->parent;
+        if (test && test->kind == NODE_IF && (premise->test.origins & FROM_DATA) && !read->writes &&
+            node_holds(test, read->at.node) && node_repeater(test) &&
+            node_effects(node_repeater(test)).converges)
+            return true;
+    }
+    return false;
+}
+
 // One access may depend on anything. If both do, their conditions may exclude each other unseen.
 static Chance chance_of(const Touch *a, const Touch *b)
 {
@@ -107,7 +126,7 @@ static void add_race(GArray *races, GHashTable *known, const Touch *store, const
     if ((!is_lower && old->is_sure) || is_harmless(store, other, stores))
         return;
     Chance chance = chance_of(store, other);
-    Race race = {*store, *other, chance == CERTAIN};
+    Race race = {*store, *other, chance == CERTAIN && !is_relaxation(store, other)};
     if (chance != EXCLUDED && !old) {
         g_array_append_val(races, race);
         g_hash_table_insert(known, pair, GUINT_TO_POINTER(races->len));

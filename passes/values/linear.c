@@ -137,7 +137,7 @@ const Linear *linear_bare(Arena *arena, const Linear *a)
 static void bound_product(Atom *product)
 {
     int64_t low = 1, high = 1;
-    for (int i = 0; i < product->factor_count; i++) {
+    for (int i = 0; i < product->factor_count && product->factors[i]; i++) {
         const Atom *factor = product->factors[i];
         int64_t ends[4] = {0};
         if (factor->low == INT64_MIN || factor->high == INT64_MAX ||
@@ -242,7 +242,7 @@ static const Linear *divide_counter(Arena *arena, const Linear *value, int64_t d
 {
     if (value && !value->count && value->low >= 0)
         return linear_range(arena, value->low / divisor, value->high / divisor);
-    for (int i = 0; linear_is_exact(value) && i < value->count; i++) {
+    for (int i = 0; value && linear_is_exact(value) && i < value->count; i++) {
         if (value->terms[i].atom->kind != ATOM_COUNTER || value->terms[i].scale != 1)
             continue;
         const Linear *counter = linear_atom(arena, value->terms[i].atom);

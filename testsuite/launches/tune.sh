@@ -32,6 +32,11 @@ expect 0 clrewrite tune knob.cl -o fast.cl --device cpu --format=json
 has stdout "left out (ROUNDS=0): [speed]: it leaves other results in 'out'"
 has stdout '"ROUNDS": "200000"'
 
+# With no other section, verify infers launches, and builds with each knob's first value.
+sed -i 's/^tune.*/tune.ROUNDS = 3 | 5/' knob.launch
+expect 0 clrewrite verify knob.cl knob.cl --device cpu
+has stdout "inferred launch"
+
 sed -i 's/^tune.*/kernel.options = -DROUNDS=3/' knob.launch
 expect 0 clrewrite tune knob.cl -o fast.cl --device cpu
 has stdout "there is nothing to try"
@@ -78,4 +83,4 @@ expect 2 clrewrite product.cl --variant 'produce kept 1x1x1 lanes=4x4'
 expect 2 clrewrite product.cl --variant 'product kept 1x1x1 lanes=3x1'
 sed -i 's/c\[y \* n + x\] = sum;/c[y * n + x] = sum * sum; c[y * n + x] += b[x];/' product.cl
 expect 2 clrewrite product.cl --variant 'product kept 1x1x1 lanes=4x4'
-has stderr "a compiler might round it otherwise"
+has stderr "and so round otherwise"

@@ -1,6 +1,7 @@
 // The verify command: runs two versions of a file, and reports whether they agree.
 #include "tool/commands.h"
 #include "tool/device/comparison.h"
+#include "tool/device/knobs.h"
 #include "tool/device/launches.h"
 #include "tool/device/verdicts.h"
 #include "tool/messages.h"
@@ -55,12 +56,30 @@ static void note_other_kernels(Workbench *bench, const Verification *verificatio
             lab_note(lab, "the kernel '%s' was added", *kernel);
 }
 
+// A section that leaves all to inference but the macros, which the source may not build without.
+static LaunchSpec *with_macros_of(const LaunchSpec *timed)
+{
+    LaunchSpec *spec = spec_copy(timed);
+    for (unsigned i = spec->settings->len; i-- > 0;) {
+        const char *key = g_array_index(spec->settings, Setting, i).key;
+        if (!g_str_has_prefix(key, "tune.") && !g_str_equal(key, "kernel") &&
+            !g_str_equal(key, "kernel.options"))
+            g_array_remove_index(spec->settings, i);
+    }
+    return spec;
+}
+
 static bool verify_all(Workbench *bench, const Pair *pair, Verification *verification,
                        GError **error)
 {
     if (!pair_is_comparable(pair, error))
         return false;
     g_autoptr(GPtrArray) specs = file_launches(bench, FOR_CHECKING, error);
+    g_autoptr(LaunchSpec) partial = specs && !specs->len && specs_have_knobs(bench->specs)
+                                        ? with_macros_of(bench->specs->pdata[0])
+                                        : NULL;
+    if (partial)
+        g_ptr_array_add(specs, partial);
     if (!specs || !compare_versions(bench, pair, verification, specs, error))
         return false;
     note_other_kernels(bench, verification, specs->len ? specs->pdata[0] : NULL);

@@ -174,3 +174,17 @@ __kernel void few_channels(__global int *data, __local int *pixels, int channels
     barrier(FENCE);
     data[l] = pixels[l];
 }
+
+// Row and column k are read by all, and stored to only if a distance is negative.
+__kernel __attribute__((reqd_work_group_size(8, 8, 1))) void shortest_paths(__global int *distances)
+{
+    __local int d[8][8];
+    int x = get_local_id(0), y = get_local_id(1);
+    d[y][x] = distances[8 * y + x];
+    for (int k = 0; k < 8; k++) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (d[y][k] + d[k][x] < d[y][x])
+            d[y][x] = d[y][k] + d[k][x];
+    }
+    distances[8 * y + x] = d[y][x];
+}
