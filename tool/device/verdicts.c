@@ -114,13 +114,13 @@ static void print_counts(const KernelReport *kernel)
     Counts sums[3] = {0};
     for (unsigned i = 0; i < kernel->trials->len; i++) {
         const Trial *trial = kernel->trials->pdata[i];
-        const Trial *next = i + 1 < kernel->trials->len ? kernel->trials->pdata[i + 1] : NULL;
         for (CountKind kind = 0; trial->simulated && kind < COUNT_KINDS; kind++) {
             sums[0].of[kind] += trial->original_counts.of[kind];
             sums[1].of[kind] += trial->counts[BUILD_FAST].of[kind];
             sums[2].of[kind] += trial->counts[BUILD_PLAIN].of[kind];
         }
-        if (next && strcmp(next->section, trial->section) == 0)
+        if (i + 1 < kernel->trials->len &&
+            g_str_equal(((const Trial *)kernel->trials->pdata[i + 1])->section, trial->section))
             continue;
         for (CountKind kind = 0; trial->simulated && kind < COUNT_KINDS; kind++)
             print_line("counts [%s] %s %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT
