@@ -11,7 +11,7 @@ build_breakable_copy() {
     local flags file
     rm -rf "$work/"{passes,testsuite,conditions,reach}
     mkdir -p "$work"
-    cp -a CMakeLists.txt README.md docs passes runtime testsuite tool "$work"
+    cp -a CMakeLists.txt README.md common docs passes runtime testsuite tool "$work"
     cd "$work"
     read -r -a flags < <(pkg-config --cflags glib-2.0)
     for file in passes/{async,loops}/*.c passes/config/assumptions.c; do
