@@ -1,4 +1,5 @@
 // Rows go out at a pitch that only the launch knows, and that may make them overlap.
+// expect: has if they are apart and few
 // expect: remark fused
 __kernel void k(__global const int *src, __global int *dst, int pitch, int width)
 {

@@ -53,3 +53,4 @@ __kernel void invariant(__global const float *in, __global float *out, int n, in
     for (int i = 0; i < n; i++) // expect: here keeps 1 value in registers
         out[i] -= in[m];
 }
+// expect: has no index wraps
