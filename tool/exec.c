@@ -71,7 +71,8 @@ static void summarise(const Options *options, const unsigned counts[EVENT_COUNT]
             "wide loads and stores are off on a CPU, unless " FAST_OPTION "=1 is given");
     if (counts[EVENT_KERNEL_RAN_REWRITTEN_ON_UNKNOWN_DEVICE] && !user_chose)
         say(SEVERITY_NOTE, "fast paths for GPUs are off, since not every device is NVIDIA's or "
-                           "AMD's; compare --time with and without " FAST_OPTION "=1 --disable=regroup,coarsen, or use --tune");
+                           "AMD's; compare --time with and without " FAST_OPTION
+                           "=1 --disable=regroup,coarsen, or use --tune");
     if (counts[EVENT_PROGRAM_WITHOUT_SOURCE])
         say(SEVERITY_WARNING,
             "programs that came from a binary, with no source to rewrite: %u; if "
