@@ -76,7 +76,8 @@ export OCL_ICD_VENDORS=/usr/lib/oclgrind/liboclgrind-rt-icd.so
 same_results "${force[@]}" changed.cl -DSCALE=2 abcd queries stencil sideways records splats
 has stderr "another launch: 5"
 lacks stderr "Kernel: "
-same_results "${force[@]}" changed.cl -DSCALE=2 a one_flag unnamed strays early
+# one_flag races between groups on purpose, so its results repeat only if they take turns.
+OCLGRIND_NUM_THREADS=1 same_results "${force[@]}" changed.cl -DSCALE=2 a one_flag unnamed strays early
 has stderr "another launch: 3"
 has stderr "'early' keeps its launch: its variant did not compile: use of undeclared identifier"
 same_results -- changed.cl "-DSCALE=2 -D CLREWRITE_FAST" a sideways
