@@ -81,6 +81,11 @@ GPtrArray *arena_list(Arena *arena)
     return arena_own(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
 }
 
+GArray *arena_array(Arena *arena, guint element_size)
+{
+    return arena_own(arena, g_array_new(FALSE, TRUE, element_size), (GDestroyNotify)g_array_unref);
+}
+
 GHashTable *arena_pointer_map(Arena *arena)
 {
     return arena_own(arena, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref);

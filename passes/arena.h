@@ -22,6 +22,7 @@ char *arena_text(Arena *arena, const char *text, size_t length);
 char *arena_printf(Arena *arena, const char *format, ...) G_GNUC_PRINTF(2, 3);
 char *arena_join(Arena *arena, const char *separator, const GPtrArray *texts);
 GPtrArray *arena_list(Arena *arena);
+GArray *arena_array(Arena *arena, guint element_size); // it grows with zeros
 GHashTable *arena_pointer_map(Arena *arena);
 GHashTable *arena_string_map(Arena *arena);
 

@@ -17,8 +17,7 @@ static const GArray *protected_regions(Source *source)
     GArray *regions = g_hash_table_lookup(cache, source);
     if (regions)
         return regions;
-    regions = arena_own(source->unit->arena, g_array_new(FALSE, FALSE, sizeof(Span)),
-                        (GDestroyNotify)g_array_unref);
+    regions = arena_array(source->unit->arena, sizeof(Span));
     g_hash_table_insert(cache, source, regions);
     Span *open = NULL;
     FOR_EACH_TOKEN (token, ((Span){source, 0, source->length})) {

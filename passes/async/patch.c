@@ -83,8 +83,7 @@ static Step *step_for(Patch *patch, const Node *statement)
                    .before = arena_list(patch->arena),
                    .after = arena_list(patch->arena),
                    .dropped = arena_list(patch->arena),
-                   .splices = arena_own(patch->arena, g_array_new(false, false, sizeof(Splice)),
-                                        (GDestroyNotify)g_array_unref),
+                   .splices = arena_array(patch->arena, sizeof(Splice)),
                    .speller = speller_new(patch->pass->unit),
                    .prefix = ""};
     g_ptr_array_add(patch->steps, step);

@@ -54,8 +54,7 @@ static const GArray *fallbacks_of(Source *source)
     GArray *fallbacks = g_hash_table_lookup(unit_cache(source->unit, &owner), source);
     if (fallbacks)
         return fallbacks;
-    fallbacks = arena_own(source->unit->arena, g_array_new(FALSE, FALSE, sizeof(Span)),
-                          (GDestroyNotify)g_array_unref);
+    fallbacks = arena_array(source->unit->arena, sizeof(Span));
     g_hash_table_insert(unit_cache(source->unit, &owner), source, fallbacks);
     FOR_EACH (const Directive, directive, source_directives(source))
         if (directive->kind == DIRECTIVE_ENDIF && directive_is_generated(directive) &&

@@ -8,12 +8,12 @@ typedef struct {
     Unit *unit;
     GHashTable *events; // name -> GPtrArray of MacroEvent
     GPtrArray *names;
-    GHashTable *times;     // Directive -> when it is met; Source -> when it ends
-    GHashTable *includers; // Source -> Directive or NULL
-    GHashTable *reread;    // a set of Source
-    GPtrArray *packing;    // of Directive
-    GArray *changes;       // of Span, for spans_index(): `begin` is the time of an event
-    GPtrArray *pushed;     // of MacroEvent: the states that #pragma push_macro has saved
+    GHashTable *times;      // Directive -> when it is met; Source -> when it ends
+    GHashTable *includers;  // Source -> Directive or NULL
+    GHashTable *reincluded; // a set of Source
+    GPtrArray *packing;     // of Directive
+    GArray *changes;        // of Span, for spans_index(): `begin` is the time of an event
+    GPtrArray *pushed;      // of MacroEvent: the states that #pragma push_macro has saved
     int clock;
 } History;
 
@@ -172,8 +172,7 @@ static bool may_pack(const Directive *directive)
 static void add_source(History *history, Source *source, Directive *includer)
 {
     if (g_hash_table_contains(history->includers, source)) {
-        if (!is_read_once(source))
-            g_hash_table_add(history->reread, source);
+        g_hash_table_add(history->reincluded, source);
         return;
     }
     g_hash_table_insert(history->includers, source, includer);
@@ -200,17 +199,16 @@ static History *history_of(Unit *unit)
         return history;
     Arena *arena = unit->arena;
     history = ARENA_NEW(arena, History);
-    *history = (History){
-        unit,
-        arena_string_map(arena),
-        arena_list(arena),
-        arena_pointer_map(arena),
-        arena_pointer_map(arena),
-        arena_pointer_map(arena),
-        arena_list(arena),
-        arena_own(arena, g_array_new(FALSE, FALSE, sizeof(Span)), (GDestroyNotify)g_array_unref),
-        arena_list(arena),
-        0};
+    *history = (History){unit,
+                         arena_string_map(arena),
+                         arena_list(arena),
+                         arena_pointer_map(arena),
+                         arena_pointer_map(arena),
+                         arena_pointer_map(arena),
+                         arena_list(arena),
+                         arena_array(arena, sizeof(Span)),
+                         arena_list(arena),
+                         0};
     g_hash_table_insert(unit_cache(unit, &key), unit, history);
     FOR_EACH (const char, option, unit->macros)
         add_option(history, option);
@@ -288,7 +286,8 @@ const Directive *source_includer(Source *source)
 
 bool source_is_reread(Source *source)
 {
-    return g_hash_table_contains(history_of(source->unit)->reread, source);
+    return g_hash_table_contains(history_of(source->unit)->reincluded, source) &&
+           !is_read_once(source);
 }
 
 bool macro_reaches(Unit *unit, const char *name, bool (*test)(const MacroEvent *, void *),

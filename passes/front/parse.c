@@ -171,12 +171,6 @@ static gboolean same_cursor(const void *a, const void *b)
     return (gboolean)clang_equalCursors(*(const CXCursor *)a, *(const CXCursor *)b);
 }
 
-static GArray *cursor_list(Arena *arena)
-{
-    return arena_own(arena, g_array_new(FALSE, FALSE, sizeof(CXCursor)),
-                     (GDestroyNotify)g_array_unref);
-}
-
 static Unit *unit_new(void)
 {
     Arena *arena = arena_new();
@@ -196,8 +190,8 @@ static Unit *unit_new(void)
                            .decls = arena_own(arena, g_hash_table_new(hash_cursor, same_cursor),
                                               (GDestroyNotify)g_hash_table_unref),
                            .declared = arena_string_map(arena),
-                           .main_expansions = cursor_list(arena),
-                           .other_expansions = cursor_list(arena)};
+                           .main_expansions = arena_array(arena, sizeof(CXCursor)),
+                           .other_expansions = arena_array(arena, sizeof(CXCursor))};
     return unit;
 }
 

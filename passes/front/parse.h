@@ -31,6 +31,10 @@ Span location_span(Unit *unit, CXSourceLocation location);
 // Where its characters are, be it in a macro's definition.
 Span spelling_span(Unit *unit, CXSourceLocation location);
 Span range_span(Unit *unit, CXSourceRange range);
+// Appends the Tokens of a text that starts outside any token. The last may reach past its end.
+void read_tokens(Span text, GArray *list);
+// Whether a line ends between the offsets, other than at a splice.
+bool source_breaks_line(const Source *source, unsigned begin, unsigned end);
 // Grown to whole macro invocations.
 Span span_widened(Span span);
 

@@ -1,12 +1,7 @@
-// Reads files, locations, tokens and directives from libclang.
+// Reads files, locations and tokens from libclang.
 #include "passes/front/parse.h"
 
 #include <string.h>
-
-static GArray *owned_array(Arena *arena, guint element_size)
-{
-    return arena_own(arena, g_array_new(FALSE, FALSE, element_size), (GDestroyNotify)g_array_unref);
-}
 
 Source *parse_source(Unit *unit, CXFile file)
 {
@@ -36,8 +31,8 @@ Source *parse_source(Unit *unit, CXFile file)
                            .text = text ? text : "",
                            .length = (unsigned)length,
                            .is_system = is_system,
-                           .expanded = owned_array(unit->arena, sizeof(Span)),
-                           .outermost = owned_array(unit->arena, sizeof(Span)),
+                           .expanded = arena_array(unit->arena, sizeof(Span)),
+                           .outermost = arena_array(unit->arena, sizeof(Span)),
                            .included = arena_pointer_map(unit->arena),
                            .handle = file};
     }
@@ -94,7 +89,7 @@ static const char *unspliced_text(const Source *source, unsigned begin, unsigned
     return text;
 }
 
-static bool breaks_line(const Source *source, unsigned begin, unsigned end)
+bool source_breaks_line(const Source *source, unsigned begin, unsigned end)
 {
     for (const char *at = source->text + begin; at < source->text + end;) {
         if (*at == '\n' || *at == '\r')
@@ -104,150 +99,34 @@ static bool breaks_line(const Source *source, unsigned begin, unsigned end)
     return false;
 }
 
-static void read_tokens(Source *source)
+void read_tokens(Span text, GArray *list)
 {
     static const TokenKind kinds[] = {[CXToken_Punctuation] = TOKEN_PUNCTUATION,
                                       [CXToken_Keyword] = TOKEN_WORD,
                                       [CXToken_Identifier] = TOKEN_WORD,
                                       [CXToken_Literal] = TOKEN_LITERAL,
                                       [CXToken_Comment] = TOKEN_COMMENT};
+    Source *source = text.source;
     CXTranslationUnit translation = source->unit->parse->translation;
     CXSourceRange all =
-        clang_getRange(clang_getLocationForOffset(translation, source->handle, 0),
-                       clang_getLocationForOffset(translation, source->handle, source->length));
+        clang_getRange(clang_getLocationForOffset(translation, source->handle, text.begin),
+                       clang_getLocationForOffset(translation, source->handle, text.end));
     CXToken *tokens;
     unsigned count;
     clang_tokenize(translation, all, &tokens, &count);
+    guint first = list->len;
+    g_array_set_size(list, first + count);
     for (unsigned i = 0; i < count; i++) {
-        Span span = range_span(source->unit, clang_getTokenExtent(translation, tokens[i]));
-        Token token = {.kind = kinds[clang_getTokenKind(tokens[i])],
-                       .begin = span.begin,
-                       .end = span.end,
-                       .text = unspliced_text(source, span.begin, span.end)};
-        g_array_append_val(source->tokens, token);
+        CXSourceRange extent = clang_getTokenExtent(translation, tokens[i]);
+        Span span = {.source =
+                         source}; // not by range_span(): finding the file would be most of the work
+        clang_getFileLocation(clang_getRangeStart(extent), NULL, NULL, NULL, &span.begin);
+        clang_getFileLocation(clang_getRangeEnd(extent), NULL, NULL, NULL, &span.end);
+        g_array_index(list, Token, first + i) =
+            (Token){.kind = kinds[clang_getTokenKind(tokens[i])],
+                    .begin = span.begin,
+                    .end = span.end,
+                    .text = unspliced_text(source, span.begin, span.end)};
     }
     clang_disposeTokens(translation, tokens, count);
-}
-
-static DirectiveKind directive_kind(const char *keyword)
-{
-    static const struct {
-        const char *keyword;
-        DirectiveKind kind;
-    } kinds[] = {
-        {"if", DIRECTIVE_IF},       {"ifdef", DIRECTIVE_IF},        {"ifndef", DIRECTIVE_IF},
-        {"elif", DIRECTIVE_ELIF},   {"elifdef", DIRECTIVE_ELIF},    {"elifndef", DIRECTIVE_ELIF},
-        {"else", DIRECTIVE_ELSE},   {"endif", DIRECTIVE_ENDIF},     {"define", DIRECTIVE_DEFINE},
-        {"undef", DIRECTIVE_UNDEF}, {"include", DIRECTIVE_INCLUDE}, {"pragma", DIRECTIVE_PRAGMA},
-        {"line", DIRECTIVE_LINE}};
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-        if (g_str_equal(keyword, kinds[i].keyword))
-            return kinds[i].kind;
-    return g_ascii_isdigit(keyword[0]) ? DIRECTIVE_LINE : DIRECTIVE_OTHER;
-}
-
-static Directive *start_directive(Source *source, const Token *hash)
-{
-    Directive *directive = ARENA_NEW(source->unit->arena, Directive);
-    *directive = (Directive){
-        .kind = DIRECTIVE_OTHER,
-        .span = {source, hash->begin, hash->end},
-        .keyword = "",
-        .words = arena_list(source->unit->arena),
-        .included = g_hash_table_lookup(source->included, GUINT_TO_POINTER(hash->begin))};
-    g_ptr_array_add(source->directives, directive);
-    return directive;
-}
-
-static void find_directives(Source *source)
-{
-    Directive *directive = NULL;
-    bool starts_line = true;
-    for (guint i = 0; i < source->tokens->len; i++) {
-        Token *token = &g_array_index(source->tokens, Token, i);
-        if (i && breaks_line(source, token[-1].end, token->begin)) {
-            directive = NULL;
-            starts_line = true;
-        }
-        if (directive)
-            directive->span.end = token->end;
-        if (token->kind != TOKEN_COMMENT) {
-            if (starts_line &&
-                (token_is(token, "#") || token_is(token, "%:") || token_is(token, "?\?="))) {
-                directive = start_directive(source, token);
-            } else if (directive && !*directive->keyword) {
-                directive->keyword = token->text;
-                directive->kind = directive_kind(token->text);
-            } else if (directive) {
-                g_ptr_array_add(directive->words, token);
-            }
-            starts_line = false;
-        }
-        token->directive = directive;
-    }
-}
-
-static void link_conditionals(Source *source)
-{
-    Directive *branch = NULL;
-    FOR_EACH (Directive, directive, source->directives) {
-        directive->parent = branch;
-        if (directive->kind == DIRECTIVE_IF) {
-            directive->opening = branch = directive;
-        } else if (directive->kind <= DIRECTIVE_ENDIF && branch) {
-            branch->next = directive;
-            directive->opening = branch->opening;
-            directive->parent = branch->parent;
-            branch = directive->kind == DIRECTIVE_ENDIF ? directive->parent : directive;
-        }
-    }
-}
-
-// A skipped range ends raggedly, but always past the '#' of the directive that stops it.
-static void find_active(Source *source)
-{
-    CXSourceRangeList *skipped =
-        clang_getSkippedRanges(source->unit->parse->translation, source->handle);
-    Span range = {0};
-    unsigned next = 0;
-    FOR_EACH (Directive, directive, source->directives) {
-        for (; next < skipped->count; next++) {
-            Span later = range_span(source->unit, skipped->ranges[next]);
-            if (later.begin > directive->span.begin)
-                break;
-            range = later;
-        }
-        directive->is_active = (!directive->parent || directive->parent->is_active) &&
-                               !(directive->next && range.end > directive->next->span.begin + 1);
-    }
-    clang_disposeSourceRangeList(skipped);
-
-    const Directive *branch = NULL;
-    for (guint i = 0; i < source->tokens->len; i++) {
-        Token *token = &g_array_index(source->tokens, Token, i);
-        const Directive *directive = token->directive;
-        if (directive)
-            branch = directive->next ? directive : directive->parent;
-        const Directive *around = directive ? directive->parent : branch;
-        token->is_active = !around || around->is_active;
-    }
-}
-
-const GArray *source_tokens(Source *source)
-{
-    if (!source->tokens) {
-        source->tokens = owned_array(source->unit->arena, sizeof(Token));
-        source->directives = arena_list(source->unit->arena);
-        read_tokens(source);
-        find_directives(source);
-        link_conditionals(source);
-        find_active(source);
-    }
-    return source->tokens;
-}
-
-const GPtrArray *source_directives(Source *source)
-{
-    source_tokens(source);
-    return source->directives;
 }

@@ -49,11 +49,6 @@ void record_barrier(Item *item, const Node *node, bool has_fence, bool is_vague)
     item->now.is_ordered &= is_vague;
 }
 
-static GArray *records(Arena *arena, guint size)
-{
-    return arena_own(arena, g_array_new(FALSE, FALSE, size), (GDestroyNotify)g_array_unref);
-}
-
 unsigned parameter_origin(const Decl *parameter)
 {
     unsigned origin = FROM_FIRST_INTEGER;
@@ -89,7 +84,7 @@ static void run_item(Rehearsal *rehearsal, int index)
     memset(&item->now, 0, sizeof item->now);
     item->now.at.item = index;
     item->now.last_fence = ++item->clock;
-    item->now.arrivals = records(item->arena, sizeof(Arrival));
+    item->now.arrivals = arena_array(item->arena, sizeof(Arrival));
     shape_item_id(rehearsal->shape, index, item->now.id);
     g_array_set_size(item->trail, 0);
     g_hash_table_remove_all(item->event_counts);
@@ -112,8 +107,8 @@ Rehearsal *rehearsal_new(Arena *arena, Decl *entry, Shape shape)
     Rehearsal *rehearsal = ARENA_NEW(arena, Rehearsal);
     *rehearsal = (Rehearsal){.entry = entry,
                              .shape = shape,
-                             .touches = records(arena, sizeof(Touch)),
-                             .events = records(arena, sizeof(Event)),
+                             .touches = arena_array(arena, sizeof(Touch)),
+                             .events = arena_array(arena, sizeof(Event)),
                              .arrivals = arena_list(arena),
                              .locals = arena_list(arena),
                              .indexed = shape_volume(shape) == 1 ? arena_pointer_map(arena) : NULL,
@@ -122,7 +117,7 @@ Rehearsal *rehearsal_new(Arena *arena, Decl *entry, Shape shape)
                               .arena = arena,
                               .objects = arena_pointer_map(arena),
                               .event_counts = arena_pointer_map(arena),
-                              .trail = records(arena, sizeof(Change)),
+                              .trail = arena_array(arena, sizeof(Change)),
                               .has_run = ARENA_ARRAY(arena, bool, shape_volume(shape))};
     run_item(rehearsal, 0);
     return rehearsal;

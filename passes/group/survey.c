@@ -198,8 +198,7 @@ Survey *survey_new(Arena *arena, Decl *entry)
     Survey *survey = ARENA_NEW(arena, Survey);
     *survey = (Survey){.arena = arena,
                        .entry = entry,
-                       .shapes = arena_own(arena, g_array_new(FALSE, FALSE, sizeof(Shape)),
-                                           (GDestroyNotify)g_array_unref),
+                       .shapes = arena_array(arena, sizeof(Shape)),
                        .groups = arena_list(arena),
                        .rehearsals = arena_list(arena)};
     int64_t required[3];

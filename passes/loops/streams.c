@@ -86,8 +86,7 @@ static void add_to_family(const AccessPlan *plan, GPtrArray *families, const Acc
                            period,
                            stores,
                            arena_list(plan->arena),
-                           arena_own(plan->arena, g_array_new(FALSE, FALSE, sizeof(int64_t)),
-                                     (GDestroyNotify)g_array_unref)};
+                           arena_array(plan->arena, sizeof(int64_t))};
         g_ptr_array_add(families, family);
     }
     g_ptr_array_add(family->accesses, (void *)access);

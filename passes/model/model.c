@@ -17,11 +17,6 @@ static const guint row_sizes[TABLE_COUNT] = {sizeof(Step),
                                              sizeof(MacroBranch),
                                              1};
 
-static GArray *new_table(Arena *arena, guint row_size)
-{
-    return arena_own(arena, g_array_new(FALSE, TRUE, row_size), (GDestroyNotify)g_array_unref);
-}
-
 // Constants come after the literals that they are made of, so the steps for them run in between.
 static void lower_setup(Lowering *lowering, KernelModel *kernel)
 {
@@ -108,11 +103,11 @@ static void add_kernel(Tables *file, Decl *function)
     g_autoptr(Arena) arena = arena_new();
     Lowering lowering = {.file = file,
                          .arena = arena,
-                         .steps = new_table(arena, sizeof(Step)),
-                         .points = new_table(arena, sizeof(Point)),
-                         .regions = new_table(arena, sizeof(Region)),
-                         .literals = new_table(arena, sizeof(Step)),
-                         .labels = new_table(arena, sizeof(unsigned)),
+                         .steps = arena_array(arena, sizeof(Step)),
+                         .points = arena_array(arena, sizeof(Point)),
+                         .regions = arena_array(arena, sizeof(Region)),
+                         .literals = arena_array(arena, sizeof(Step)),
+                         .labels = arena_array(arena, sizeof(unsigned)),
                          .known = arena_pointer_map(arena),
                          .targets = arena_pointer_map(arena),
                          .numbers = arena_string_map(arena),
@@ -120,7 +115,7 @@ static void add_kernel(Tables *file, Decl *function)
                          .shape_uses = arena_pointer_map(arena),
                          .callees = arena_list(arena),
                          .constants = arena_list(arena)};
-    GArray *parameters = new_table(arena, sizeof(Operand));
+    GArray *parameters = arena_array(arena, sizeof(Operand));
     FOR_EACH (Decl, parameter, function->parameters) {
         Operand operand = variable_location(&lowering, parameter).base;
         g_array_append_val(parameters, operand);
@@ -156,7 +151,7 @@ void model_file(const RewriteRequest *request, bool fast, GByteArray *bytes)
                    .texts = arena_string_map(unit->arena),
                    .line_starts = arena_pointer_map(unit->arena)};
     for (int table = 0; table < TABLE_COUNT; table++)
-        file.tables[table] = new_table(unit->arena, row_sizes[table]);
+        file.tables[table] = arena_array(unit->arena, row_sizes[table]);
     FOR_EACH (Decl, function, unit->functions)
         add_kernel(&file, function);
     FOR_EACH (Decl, function, unit->included_kernels)

@@ -23,8 +23,7 @@ guint32 tables_line(Tables *tables, Span span)
         return 0;
     GArray *starts = g_hash_table_lookup(tables->line_starts, source);
     if (!starts) {
-        starts = arena_own(tables->unit->arena, g_array_new(FALSE, FALSE, sizeof(Span)),
-                           (GDestroyNotify)g_array_unref);
+        starts = arena_array(tables->unit->arena, sizeof(Span));
         g_hash_table_insert(tables->line_starts, (void *)source, starts);
         for (unsigned at = 0; at < source->length; at++)
             if (source->text[at] == '\n' ||

@@ -38,6 +38,7 @@ int main(void)
     add_plan_tests(tests);
     add_folding_tests(tests);
     add_trait_tests(tests);
+    add_directive_tests(tests);
     Suite *suite = suite_create("analyses");
     suite_add_tcase(suite, tests);
     SRunner *runner = srunner_create(suite);

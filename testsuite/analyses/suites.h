@@ -21,5 +21,6 @@ void add_estimate_tests(TCase *tests);
 void add_plan_tests(TCase *tests);
 void add_folding_tests(TCase *tests);
 void add_trait_tests(TCase *tests);
+void add_directive_tests(TCase *tests);
 
 #endif
