@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
@@ -177,6 +178,7 @@ GByteArray *run_confined(ConfinedWork *work, const void *argument, size_t input_
     if (watch.child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+        mallopt(M_ARENA_MAX, 1); // a thread's own heap grows by a system call for every few pages
         close(ends[0]);
         run_on_large_stack(do_job, &(Job){work, argument, ends[1]});
     }

@@ -15,6 +15,7 @@ typedef struct {
     bool repeats; // until it makes no edit, or says that it has finished
     bool follows; // runs only if the stage before it made an edit
     bool finds;   // it reports faults
+    bool lowers;  // runs only under --widen=all
 } Stage;
 
 static const Stage stages[] = {
@@ -26,7 +27,7 @@ static const Stage stages[] = {
     {PASS_FUSE_COPIES, fuse_merged_copies, .follows = true},
     {PASS_WIDEN_COPIES, widen_copies, .repeats = false},
     {PASS_WIDEN_LOADS, rewrite_loops, .always = true, .repeats = true},
-    {PASS_WIDEN_LOADS, widen_all, .always = true},
+    {PASS_WIDEN_LOADS, widen_all, .always = true, .lowers = true},
 };
 
 enum { REPEAT_LIMIT = 16, BLAME_LIMIT = 6 };
@@ -121,7 +122,8 @@ static void run_stages(Run *run)
     for (const Stage *stage = stages; stage < stages + G_N_ELEMENTS(stages); stage++) {
         guint versions = run->versions->len;
         if ((stage->always || (run->request->passes & PASS_BIT(stage->id))) &&
-            (has_edited || !stage->follows) && (stage->finds || !run->request->only_findings))
+            (has_edited || !stage->follows) && (stage->finds || !run->request->only_findings) &&
+            (!stage->lowers || run->request->widen_all))
             run_stage(run, stage);
         has_edited = run->versions->len > versions;
     }

@@ -208,6 +208,8 @@ typedef struct {
     Arena *arena;
     Node *const *statements;
     int count;
+    unsigned end; // of the most statements that were looked at
+    bool has_failed;
 } Stretch;
 
 static AccessPlan *find_streams(const Stretch *stretch, bool stores)
@@ -256,11 +258,12 @@ static AccessPlan *find_run(Stretch *stretch)
 {
     Node *const *statements = stretch->statements;
     AccessPlan *plan = look_ahead(stretch);
+    stretch->end = stretch->count ? statements[stretch->count - 1]->span.end : 0;
     if (stretch->count > 1 && statements[stretch->count - 1]->kind == NODE_RETURN &&
         !(plan && count_needed(plan, statements) == stretch->count))
         plan = shortened(stretch, stretch->count - 1);
     while (stretch->count > 1 && (!plan || plan->is_too_long)) {
-        stretch->pass->is_finished = false;
+        stretch->has_failed = true;
         plan = shortened(stretch, stretch->count / 2);
     }
     int needed = plan ? MAX(count_needed(plan, statements), 1) : stretch->count;
@@ -307,16 +310,15 @@ static bool prefers_steps(const AccessPlan *plan, const Node *first)
            !plan_has(plan, STREAM_WIDE) && !loop_indexes_private_array(first);
 }
 
-RunOutcome rewrite_run(Pass *pass, Node *const *statements, int count)
+static RunOutcome rewrite_stretch(Stretch *stretch)
 {
-    g_autoptr(Arena) scratch = arena_new();
-    Stretch stretch = {pass, scratch, statements, count};
-    AccessPlan *plan = find_run(&stretch);
+    Pass *pass = stretch->pass;
+    Node *const *statements = stretch->statements;
+    AccessPlan *plan = find_run(stretch);
     if (!plan || prefers_steps(plan, statements[0]))
         return (RunOutcome){0, false};
-    // What fails may yet succeed, once a later fast path has cut it short.
-    bool was_finished = pass->is_finished;
-    pass->is_finished &= !plan->streams->len;
+    bool had_failed = stretch->has_failed;
+    stretch->has_failed |= plan->streams->len > 0;
     if (plan->is_too_long || !plan->streams->len) {
         // In steps, its private arrays would have to leave the registers.
         bool must_unroll = loop_indexes_private_array(statements[0]) &&
@@ -334,18 +336,28 @@ RunOutcome rewrite_run(Pass *pass, Node *const *statements, int count)
     if (prefers_steps(plan, statements[0]))
         return (RunOutcome){0, false};
     bool stores = plan_pass(plan) == PASS_WIDEN_STORES || plan_has(plan, STREAM_CELL);
-    if (stores && needs_flag(pass, plan, statements, stretch.count)) {
-        plan = find_streams(&stretch, false);
+    if (stores && needs_flag(pass, plan, statements, stretch->count)) {
+        plan = find_streams(stretch, false);
         plan->reason =
             "its stores need a test, and later code uses the variables declared among them";
         settle_plan(pass, plan);
     }
     const char *obstacle =
-        plan->streams->len ? edit_run(pass, plan, statements, stretch.count) : plan->reason;
+        plan->streams->len ? edit_run(pass, plan, statements, stretch->count) : plan->reason;
     if (obstacle)
         remark_declined(pass, statements[0], SHAPE_RUN, obstacle,
                         plan->streams->len ? NULL : plan->culprit);
     else
-        pass->is_finished = was_finished;
-    return (RunOutcome){obstacle ? 0 : stretch.count, true};
+        stretch->has_failed = had_failed;
+    return (RunOutcome){obstacle ? 0 : stretch->count, true};
+}
+
+RunOutcome rewrite_run(Pass *pass, Node *const *statements, int count, unsigned *failed_until)
+{
+    g_autoptr(Arena) scratch = arena_new();
+    Stretch stretch = {.pass = pass, .arena = scratch, .statements = statements, .count = count};
+    RunOutcome outcome = rewrite_stretch(&stretch);
+    if (stretch.has_failed)
+        *failed_until = MAX(*failed_until, stretch.end);
+    return outcome;
 }

@@ -60,10 +60,13 @@ static bool is_short_loop(const Node *loop)
 typedef struct {
     GHashTable *all;
     const Node *last;
+    unsigned failed_until; // see rewrite_run()
 } Done;
 
-static void mark_done(Done *done, const Node *statement)
+static void mark_done(Pass *pass, Done *done, const Node *statement)
 {
+    // A run that failed may yet succeed, now that a fast path cuts it short.
+    pass->is_finished &= statement->span.begin >= done->failed_until;
     g_hash_table_add(done->all, (void *)statement);
     done->last = statement;
 }
@@ -97,11 +100,12 @@ static const Node *rewrite_statements(Pass *pass, Node *const *statements, int c
         bool starts_run = statement->kind != NODE_BLOCK || !statement->starts_in_text;
         RunOutcome run = starts_run
                              ? rewrite_run(pass, statements + i,
-                                           statement->parent->kind == NODE_BLOCK ? count - i : 1)
+                                           statement->parent->kind == NODE_BLOCK ? count - i : 1,
+                                           &done->failed_until)
                              : (RunOutcome){0};
         if (run.taken) {
             for (int taken = 0; taken < run.taken; taken++)
-                mark_done(done, statements[i + taken]);
+                mark_done(pass, done, statements[i + taken]);
             i += run.taken - 1;
             continue;
         }
@@ -115,7 +119,7 @@ static const Node *rewrite_statements(Pass *pass, Node *const *statements, int c
             rewritten = rewrite_statements(pass, statement->kids + is_loop,
                                            statement->kid_count - is_loop, done);
         if (rewritten)
-            mark_done(done, rewritten);
+            mark_done(pass, done, rewritten);
         if (loop.reason && has_own_access(statement, done))
             remark_declined(pass, statement, SHAPE_LOOP, loop.reason, loop.culprit);
         if (rewritten && rewritten != statement)
@@ -139,7 +143,7 @@ void rewrite_loops(Pass *pass)
             continue;
         }
         rewrite_statements(pass, body->kids, body->kid_count,
-                           &(Done){arena_pointer_map(pass->unit->arena), NULL});
+                           &(Done){.all = arena_pointer_map(pass->unit->arena)});
         declare_stage(pass, function);
     }
 }

@@ -30,7 +30,8 @@ typedef struct {
 
 // runs.c. Tries a run that starts with the first of these statements, which follow each other. Says
 // under --explain what it did, or why not.
-RunOutcome rewrite_run(Pass *pass, Node *const *statements, int count);
+// If a run was tried in vain, moves the offset `*failed_until` past the statements that it spanned.
+RunOutcome rewrite_run(Pass *pass, Node *const *statements, int count, unsigned *failed_until);
 
 // planning.c
 

@@ -214,8 +214,6 @@ static void lower_within(Pass *pass, Node *node)
 
 void widen_all(Pass *pass)
 {
-    if (!pass->request->widen_all)
-        return;
     FOR_EACH (Decl, function, pass->unit->functions) {
         // The reads that remain in a lowered function are for other configurations.
         const char *text = span_text(function->span);
