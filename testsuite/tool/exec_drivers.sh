@@ -9,12 +9,14 @@ runs_fast_path set sum.cl
 
 # A twin would count for itself. A table that cannot change is no obstacle.
 { echo 'global uint calls;' && sed 's/= total;/= total + (id ? 0 : ++calls);/' sum.cl; } >counts.cl
-same_results -- build counts.cl -cl-std=CL2.0
+standard=-cl-std=CL2.0 # PoCL 3.1 has such variables only in 2.0, which PoCL 6 refuses
+{ "$host" build counts.cl "$standard"; } &>/dev/null || standard=-cl-std=CL3.0
+same_results -- build counts.cl "$standard"
 has stderr "it has program-scope variables"
 # variables DECLARATIONS: hidden from PoCL, whose cache then spares it a build.
 variables() {
     { printf '#ifdef __SPIR__\n%s\n#endif\n' "$1" && cat sum.cl; } >variables.cl
-    expect 0 clrewrite exec -- "$host" build variables.cl -cl-std=CL2.0
+    expect 0 clrewrite exec -- "$host" build variables.cl "$standard"
 }
 variables 'int count(void) { static global int calls[2]; return ++calls[0]; }'
 has stderr "it has program-scope variables"
