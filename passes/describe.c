@@ -288,7 +288,7 @@ static bool list_fields(const Type *type, gint64 offset, gint64 *end, GPtrArray 
             is_plain = list_fields(type->element, offset + i * type->element->size, end, names);
         return is_plain;
     }
-    const Type *lane = type->kind == TYPE_VECTOR ? type->element : type;
+    const Type *lane = type_lane(type);
     if (!is_plain || (lane->kind != TYPE_INTEGER && lane->kind != TYPE_FLOAT) || lane->size > 8 ||
         offset != (*end + type->size - 1) / type->size * type->size)
         return false;

@@ -1,10 +1,9 @@
 #include "passes/program.h"
 
+#include "common/bom.h"
 #include "passes/wrapper.h"
 
 #include <string.h>
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 static void append_file(Text *program, const Text *file)
 {
@@ -17,8 +16,7 @@ static void append_file(Text *program, const Text *file)
         text_append_copy(program, file, stretch.begin, stretch.end);
     }
     if (!wrapper)
-        text_append_copy(program, file, g_str_has_prefix(bytes->str, BYTE_ORDER_MARK) ? 3 : 0,
-                         (unsigned)bytes->len);
+        text_append_copy(program, file, bom_length(bytes->str), (unsigned)bytes->len);
 }
 
 Text *program_assemble(const RewriteRequest *request, Report *report)

@@ -1,5 +1,7 @@
 #include "tool/messages.h"
 
+#include "common/bom.h"
+
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -55,10 +57,8 @@ static size_t caret_offset(const Diagnostic *diagnostic)
 
 static size_t byte_order_mark_length(const Diagnostic *diagnostic)
 {
-    return caret_offset(diagnostic) >= 3 &&
-                   g_str_has_prefix(diagnostic->source_line, "\xEF\xBB\xBF")
-               ? 3
-               : 0;
+    size_t length = bom_length(diagnostic->source_line);
+    return caret_offset(diagnostic) >= length ? length : 0;
 }
 
 unsigned diagnostic_character_column(const Diagnostic *diagnostic)

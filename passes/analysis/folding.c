@@ -130,9 +130,7 @@ static bool may_be_product(const Node *value, int depth)
 bool product_may_fold(const Node *node)
 {
     enum { COPY_LIMIT = 3 };
-    const Type *type = node->type;
-    if (node->kind != NODE_BINARY || node->op != OP_MUL ||
-        (type->kind == TYPE_VECTOR ? type->element : type)->kind != TYPE_FLOAT)
+    if (node->kind != NODE_BINARY || node->op != OP_MUL || !type_is_real(node->type))
         return false;
     const Node *operand = node;
     while (operand->parent->kind == NODE_PAREN || operand->parent->kind == NODE_UNARY)

@@ -277,8 +277,7 @@ static const char *check_element(const Copy *copy)
         return "a copy's pointer is converted to another type; a cast would allow it";
     if (element->kind == TYPE_VECTOR && element->count == 3)
         return "a copy of 3-vectors moves their padding too";
-    const Type *lane = element->kind == TYPE_VECTOR ? element->element : element;
-    if (lane->kind == TYPE_FLOAT && lane->size == 2)
+    if (type_is_half(element))
         return "not every device can load a half";
     FOR_EACH_KID (argument, copy->call)
         if (!node_is_pure(argument) || (copy->event && !node_is_pure(copy->event)))

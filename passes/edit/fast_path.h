@@ -12,7 +12,8 @@
 //         }
 //
 // The second form is for a guard without tests. It has no braces, so the code may declare what the
-// statements declare. Code that `continues` has no `else`: the statements run after it.
+// statements declare. Code that `continues` has no `else`: the statements run after it. A loop
+// that `hoists_init` is a fallback by itself, with no braces of its own.
 #ifndef PASSES_EDIT_FAST_PATH_H
 #define PASSES_EDIT_FAST_PATH_H
 

@@ -29,6 +29,7 @@ typedef struct {
 
 Lines lines_new(const Node *near);
 // Adds a line, or several. A final '{' indents what follows, and a leading '}' undoes that.
+// An `if` that follows "} else" joins its line.
 void lines_add(Lines *lines, const char *format, ...) G_GNUC_PRINTF(2, 3);
 // Adds the user's code at `extra` more levels, whatever braces it has.
 void lines_add_code(Lines *lines, int extra, const char *code);

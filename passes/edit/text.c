@@ -1,5 +1,7 @@
 #include "passes/edit/text.h"
 
+#include "common/bom.h"
+
 #include <string.h>
 
 // A stretch of a later version, up to the next piece.
@@ -25,7 +27,7 @@ Text *text_new_file(const char *path, const char *bytes, size_t length)
     text->path = g_strdup(path);
     bytes = g_string_append_len(text->bytes, bytes, (gssize)length)->str;
     g_array_append_vals(text->pieces, &(Piece){.file = text}, 1);
-    unsigned start = g_str_has_prefix(bytes, "\xEF\xBB\xBF") ? 3 : 0;
+    unsigned start = bom_length(bytes);
     g_array_append_val(text->line_starts, start);
     for (unsigned next = 1; next <= length; next++)
         if (bytes[next - 1] == '\n' || (bytes[next - 1] == '\r' && bytes[next] != '\n'))

@@ -1,6 +1,7 @@
 // Look-ups by offset in a source file.
 #include "passes/front/source.h"
 
+#include "common/bom.h"
 #include "passes/front/unit.h"
 
 #include <string.h>
@@ -103,7 +104,7 @@ const Span *source_invocation_at(const Source *source, unsigned offset)
 
 unsigned source_text_start(const Source *source)
 {
-    return g_str_has_prefix(source->text, "\xEF\xBB\xBF") ? 3 : 0;
+    return bom_length(source->text);
 }
 
 unsigned source_line_start(const Source *source, unsigned offset)

@@ -163,6 +163,21 @@ bool type_is_byte(const Type *type)
     return type->kind == TYPE_INTEGER && type->size == 1;
 }
 
+const Type *type_lane(const Type *type)
+{
+    return type->kind == TYPE_VECTOR ? type->element : type;
+}
+
+bool type_is_real(const Type *type)
+{
+    return type_lane(type)->kind == TYPE_FLOAT;
+}
+
+bool type_is_half(const Type *type)
+{
+    return type_is_real(type) && type_lane(type)->size == 2;
+}
+
 char *type_unqualified(Arena *arena, const Type *type)
 {
     static const char *const qualifiers[] = {"const",    "volatile", "restrict",   "__private",

@@ -240,6 +240,11 @@ bool node_written_span(const Node *node, Span *span);
 
 bool type_is_scalar(const Type *type); // an integer or a pointer
 bool type_is_byte(const Type *type);
+// A vector's element; any other type itself.
+const Type *type_lane(const Type *type);
+// These two hold for scalars and for vectors.
+bool type_is_real(const Type *type);
+bool type_is_half(const Type *type);
 // Whether it is one of OpenCL's scalar or vector types, such as `uint` or `float4`.
 bool names_number_type(const char *word);
 // The spelling without address space and qualifiers at the top level, to declare a variable with.

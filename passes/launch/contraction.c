@@ -14,15 +14,10 @@ typedef struct {
     Spread spread; // that all of the products have
 } Flow;
 
-static bool is_real(const Node *node)
-{
-    return (node->type->kind == TYPE_VECTOR ? node->type->element : node->type)->kind == TYPE_FLOAT;
-}
-
 static bool is_product(const Node *node)
 {
     node = node_skip_parens(node);
-    return node->kind == NODE_BINARY && node->op == OP_MUL && is_real(node);
+    return node->kind == NODE_BINARY && node->op == OP_MUL && type_is_real(node->type);
 }
 
 // A sum that runs for as long as an argument says meets its first value only through a variable of
@@ -65,7 +60,7 @@ static void follow(Flow *flow, const Node *value, bool through_memory)
     // The low bit of a node's address is free to tell its two visits apart.
     if (!g_hash_table_add(flow->visited, (char *)value + through_memory))
         return;
-    if (computes && (value->op == OP_MUL || value->op == OP_DIV) && is_real(value)) {
+    if (computes && (value->op == OP_MUL || value->op == OP_DIV) && type_is_real(value->type)) {
         flow->has_product = true;
         flow->through_memory |= through_memory;
         flow->spread &= node_spread(flow->lanes, value);
@@ -80,7 +75,7 @@ static void follow(Flow *flow, const Node *value, bool through_memory)
         follow(flow, value->kids[1], through_memory);
     } else if (!computes && value->kind != NODE_CALL) {
         FOR_EACH_KID (kid, value) {
-            if (is_real(kid) || kid->kind == NODE_LIST || kid->type->kind == TYPE_RECORD)
+            if (type_is_real(kid->type) || kid->kind == NODE_LIST || kid->type->kind == TYPE_RECORD)
                 follow(flow, kid, through_memory);
         }
     }
@@ -112,7 +107,7 @@ bool lanes_may_round_anew(const Lanes *lanes)
     FOR_EACH (Decl, function, lanes->survey->functions) {
         FOR_EACH_NODE (node, function_body(function)) {
             if (product_may_fold(node) ||
-                ((node->op == OP_ADD || node->op == OP_SUB) && is_real(node) &&
+                ((node->op == OP_ADD || node->op == OP_SUB) && type_is_real(node->type) &&
                  sum_may_change(lanes, node, function == lanes->survey->kernel)))
                 return true;
         }

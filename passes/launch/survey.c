@@ -52,7 +52,7 @@ static const char *visit(Survey *survey, Decl *function, bool *reads_atomic);
 
 static const char *node_obstacle(Survey *survey, const Node *node, bool *reads_atomic)
 {
-    const Type *scalar = node->type->kind == TYPE_VECTOR ? node->type->element : node->type;
+    const Type *scalar = type_lane(node->type);
     survey->has_loops |= node_is_loop(node) || node->kind == NODE_GOTO;
     survey->has_floats |= scalar->kind == TYPE_FLOAT && node->op != OP_NONE;
     survey->has_stray_pointers |=

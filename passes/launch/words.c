@@ -3,16 +3,11 @@
 #include <inttypes.h>
 #include <string.h>
 
-static const Type *scalar_of(const Type *type)
-{
-    return type->kind == TYPE_VECTOR ? type->element : type;
-}
-
 // The name that as_T() takes.
 static const char *builtin_type(Arena *arena, const Type *type)
 {
     static const char *const integers[] = {[1] = "char", [2] = "short", [4] = "int", [8] = "long"};
-    const Type *scalar = scalar_of(type);
+    const Type *scalar = type_lane(type);
     const char *name =
         scalar->kind == TYPE_FLOAT
             ? scalar->size == 4 ? "float" : "double"
@@ -37,7 +32,7 @@ static bool is_packed(const Node *object)
 // Two addresses in one buffer of under 4 GiB are as far apart as they are modulo 2^32.
 bool fits_in_words(const Writer *writer, const Node *object)
 {
-    const Type *type = object->type, *scalar = scalar_of(type);
+    const Type *type = object->type, *scalar = type_lane(type);
     const Linear *address = position_of(writer->positions, object);
     return address && (!address->provisos || writer->request->host == HOST_IN_ARGUMENT) &&
            (type->space == SPACE_GLOBAL || type->space == SPACE_CONSTANT) &&

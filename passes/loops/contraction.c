@@ -14,18 +14,16 @@ typedef struct {
     GHashTable *seen[2]; // the nodes that were reached, by whether the way there is changed
 } Flow;
 
-// 0 if it is no float, nor a vector of them.
 static int64_t float_size(const Type *type)
 {
-    type = type->kind == TYPE_VECTOR ? type->element : type;
-    return type->kind == TYPE_FLOAT ? type->size : 0;
+    return type_is_real(type) ? type_lane(type)->size : 0;
 }
 
 static void survey(Flow *flow, const Node *root)
 {
     FOR_EACH_NODE (node, (Node *)root) {
         // A division by a power of two becomes a product, but an exact one.
-        if (node->op == OP_MUL && float_size(node->type))
+        if (node->op == OP_MUL && type_is_real(node->type))
             g_ptr_array_add(flow->products, node);
         if (node->kind != NODE_VARIABLE && node->kind != NODE_CALL)
             continue;
@@ -66,7 +64,7 @@ static bool is_handed_up(const Node *node)
 
 static bool is_sum(const Node *node)
 {
-    return (node->op == OP_ADD || node->op == OP_SUB) && float_size(node->type);
+    return (node->op == OP_ADD || node->op == OP_SUB) && type_is_real(node->type);
 }
 
 // A sum that has a product written in it is fused with that one, by the front end.

@@ -175,12 +175,13 @@ void drop_unless_worthwhile(AccessPlan *plan)
         if (stream->kind == STREAM_WIDE)
             elements = MAX(elements, ABS(stream->stride) / stream->align);
     }
+    bool may_batch = waits && batches <= MOST_BATCHES;
     FOR_EACH (const Stream, stream, plan->streams)
-        pays |= is_worthwhile(plan, stream, waits && batches <= MOST_BATCHES);
+        pays |= is_worthwhile(plan, stream, may_batch);
     if (plan->shape != SHAPE_RUN && iteration_cost(plan) > HEAVY_ITERATION * elements)
         drop_all(plan, false,
                  "it computes so much for each byte that faster accesses would not show");
-    else if (!pays && waits && batches && batches <= MOST_BATCHES)
+    else if (!pays && may_batch && batches)
         drop_all(plan, false, "work-items share out its rows, so each has too few to batch");
     else if (!pays)
         drop_all(plan, false,

@@ -82,19 +82,14 @@ static bool is_self_contained(const GPtrArray *steps, const Decl *getter)
     return true;
 }
 
-static bool is_real(const Type *type)
-{
-    return (type->kind == TYPE_VECTOR ? type->element : type)->kind == TYPE_FLOAT;
-}
-
 // A product could be fused with a sum that it now meets, or fall under another pragma.
 static bool may_contract_otherwise(const GPtrArray *steps, Node *body)
 {
     bool has_product = false, keeps_real = false;
     FOR_EACH_NODE (node, body)
-        has_product |= node->op == OP_MUL && is_real(node->type);
+        has_product |= node->op == OP_MUL && type_is_real(node->type);
     FOR_EACH (const Step, step, steps)
-        keeps_real |= is_real(step->type);
+        keeps_real |= type_is_real(step->type);
     Unit *unit = body->span.source->unit;
     return has_product &&
            (keeps_real || unit_mentions(unit, "FP_CONTRACT") || unit_mentions(unit, "clang fp"));

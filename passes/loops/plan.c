@@ -138,12 +138,6 @@ bool access_is_candidate(const AccessPlan *plan, const Access *access)
            (type_is_byte(type) || (plan->shape != SHAPE_SEARCH && !plan->trace->uncounted));
 }
 
-bool type_is_half(const Type *type)
-{
-    type = type->kind == TYPE_VECTOR ? type->element : type;
-    return type->kind == TYPE_FLOAT && type->size == 2;
-}
-
 bool types_match(const Type *a, const Type *b)
 {
     if (a->kind != b->kind || a->size != b->size || a->is_signed != b->is_signed)

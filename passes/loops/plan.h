@@ -78,7 +78,6 @@ bool plan_has(const AccessPlan *plan, StreamKind kind);
 bool access_is_candidate(const AccessPlan *plan, const Access *access);
 // Why no private copy could stand in for it, going by its type and its text; or NULL.
 const char *access_obstacle(const AccessPlan *plan, const Access *access);
-bool type_is_half(const Type *type);
 bool types_match(const Type *a, const Type *b);
 const Access *stream_first(const Stream *stream);
 bool stream_has(const Stream *stream, const Access *access);

@@ -1,4 +1,5 @@
 #include "testsuite/analyses/suites.h"
+#include "testsuite/run_suite.h"
 
 #include <string.h>
 
@@ -41,9 +42,5 @@ int main(void)
     add_directive_tests(tests);
     Suite *suite = suite_create("analyses");
     suite_add_tcase(suite, tests);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_NORMAL);
-    int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed != 0;
+    return run_suite(suite);
 }

@@ -1,6 +1,8 @@
 // The model's choices for an H100, and the launches that they lead to.
 #include "tool/plans/model.h"
 
+#include "testsuite/run_suite.h"
+
 #include <check.h>
 
 static const Target h100 = {true, false, 132, 1024, {1024, 1024, 64}, true, true, false};
@@ -57,9 +59,5 @@ int main(void)
     TCase *all = tcase_create("choices");
     tcase_add_loop_test(all, chooses, 0, G_N_ELEMENTS(cases));
     suite_add_tcase(suite, all);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed != 0;
+    return run_suite(suite);
 }

@@ -1,6 +1,7 @@
 // The parts of the runtime that need no device.
 #include "runtime/device/runner.h"
 #include "runtime/timing/statistics.h"
+#include "testsuite/run_suite.h"
 #include "testsuite/runtime/suites.h"
 
 #include <string.h>
@@ -69,9 +70,5 @@ int main(void)
     Suite *suite = suite_create("runtime");
     suite_add_tcase(suite, tests);
     suite_add_tcase(suite, launches);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_ENV);
-    int failures = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failures != 0;
+    return run_suite(suite);
 }

@@ -1,4 +1,5 @@
 // Tells the host what tune chose: in words, in JSON, and as macros in the output.
+#include "common/bom.h"
 #include "tool/device/candidates.h"
 #include "tool/device/tune_launch.h"
 #include "tool/device/verdicts.h"
@@ -72,7 +73,7 @@ char *launch_tuning_output(const LaunchTuning *tuning, const char *text)
     g_string_append(block, "#line 1\n");
     if (strstr(text, "\r\n"))
         g_string_replace(block, "\n", "\r\n", 0);
-    int mark = g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0;
+    int mark = (int)bom_length(text);
     return g_strdup_printf("%.*s%s%s", mark, text, block->str, text + mark);
 }
 

@@ -1,5 +1,6 @@
 #include "tool/plans/profile.h"
 
+#include "common/bom.h"
 #include "runtime/error.h"
 
 #include <string.h>
@@ -62,7 +63,7 @@ static GKeyFile *open_profile(const char *path, GError **error)
     }
     if (!g_file_get_contents(path, &text, NULL, error))
         return NULL;
-    const char *start = text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0);
+    const char *start = text + bom_length(text);
     if (!g_key_file_load_from_data(file, start, strlen(start), G_KEY_FILE_KEEP_COMMENTS, error))
         return NULL;
     return g_key_file_get_integer(file, HEADER, "version", NULL) == PROFILE_VERSION ||
