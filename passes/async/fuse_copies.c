@@ -317,9 +317,7 @@ static const char *check_events(Fusion *fusion, const Copy *copy)
 static const char *check_loop(Fusion *fusion)
 {
     const Node *loop = fusion->rows.loop;
-    const char *obstacle = span_has_preprocessing(loop->span)
-                               ? "it holds a directive"
-                               : fast_path_obstacle(fusion->pass, loop, loop);
+    const char *obstacle = fast_path_obstacle(fusion->pass, loop, loop);
     FOR_EACH (const Copy, copy, fusion->rows.copies) {
         obstacle = obstacle ? obstacle : check_element(copy);
         obstacle = obstacle ? obstacle : check_events(fusion, copy);

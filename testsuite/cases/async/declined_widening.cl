@@ -87,3 +87,12 @@ __kernel void included(__global uchar *src, int n)
     __local uchar tile[512];
 #include "copy.clh"
 }
+
+__kernel void variable_and_macro(__global uchar *src, int n)
+{
+    __local uchar tile[512];
+#define n (n + 1)
+    event_t e = async_work_group_copy(tile, src + n, 512, 0); // expect: here both a variable and a macro
+    wait_group_events(1, &e);
+#undef n
+}

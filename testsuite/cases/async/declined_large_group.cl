@@ -1,0 +1,75 @@
+// One event takes at most 64 copies, as each is checked against all the others.
+// expect: unchanged
+// expect: remark too many copies would share an event
+__kernel void k(__global const int *s, __global int *dst)
+{
+    __local int t[130];
+    event_t a = async_work_group_copy(t + 0, s + 0, 1, 0);
+    a = async_work_group_copy(t + 2, s + 2, 1, a);
+    a = async_work_group_copy(t + 4, s + 4, 1, a);
+    a = async_work_group_copy(t + 6, s + 6, 1, a);
+    a = async_work_group_copy(t + 8, s + 8, 1, a);
+    a = async_work_group_copy(t + 10, s + 10, 1, a);
+    a = async_work_group_copy(t + 12, s + 12, 1, a);
+    a = async_work_group_copy(t + 14, s + 14, 1, a);
+    a = async_work_group_copy(t + 16, s + 16, 1, a);
+    a = async_work_group_copy(t + 18, s + 18, 1, a);
+    a = async_work_group_copy(t + 20, s + 20, 1, a);
+    a = async_work_group_copy(t + 22, s + 22, 1, a);
+    a = async_work_group_copy(t + 24, s + 24, 1, a);
+    a = async_work_group_copy(t + 26, s + 26, 1, a);
+    a = async_work_group_copy(t + 28, s + 28, 1, a);
+    a = async_work_group_copy(t + 30, s + 30, 1, a);
+    a = async_work_group_copy(t + 32, s + 32, 1, a);
+    a = async_work_group_copy(t + 34, s + 34, 1, a);
+    a = async_work_group_copy(t + 36, s + 36, 1, a);
+    a = async_work_group_copy(t + 38, s + 38, 1, a);
+    a = async_work_group_copy(t + 40, s + 40, 1, a);
+    a = async_work_group_copy(t + 42, s + 42, 1, a);
+    a = async_work_group_copy(t + 44, s + 44, 1, a);
+    a = async_work_group_copy(t + 46, s + 46, 1, a);
+    a = async_work_group_copy(t + 48, s + 48, 1, a);
+    a = async_work_group_copy(t + 50, s + 50, 1, a);
+    a = async_work_group_copy(t + 52, s + 52, 1, a);
+    a = async_work_group_copy(t + 54, s + 54, 1, a);
+    a = async_work_group_copy(t + 56, s + 56, 1, a);
+    a = async_work_group_copy(t + 58, s + 58, 1, a);
+    a = async_work_group_copy(t + 60, s + 60, 1, a);
+    a = async_work_group_copy(t + 62, s + 62, 1, a);
+    a = async_work_group_copy(t + 64, s + 64, 1, a);
+    wait_group_events(1, &a);
+    event_t b = async_work_group_copy(t + 66, s + 66, 1, 0);
+    b = async_work_group_copy(t + 68, s + 68, 1, b);
+    b = async_work_group_copy(t + 70, s + 70, 1, b);
+    b = async_work_group_copy(t + 72, s + 72, 1, b);
+    b = async_work_group_copy(t + 74, s + 74, 1, b);
+    b = async_work_group_copy(t + 76, s + 76, 1, b);
+    b = async_work_group_copy(t + 78, s + 78, 1, b);
+    b = async_work_group_copy(t + 80, s + 80, 1, b);
+    b = async_work_group_copy(t + 82, s + 82, 1, b);
+    b = async_work_group_copy(t + 84, s + 84, 1, b);
+    b = async_work_group_copy(t + 86, s + 86, 1, b);
+    b = async_work_group_copy(t + 88, s + 88, 1, b);
+    b = async_work_group_copy(t + 90, s + 90, 1, b);
+    b = async_work_group_copy(t + 92, s + 92, 1, b);
+    b = async_work_group_copy(t + 94, s + 94, 1, b);
+    b = async_work_group_copy(t + 96, s + 96, 1, b);
+    b = async_work_group_copy(t + 98, s + 98, 1, b);
+    b = async_work_group_copy(t + 100, s + 100, 1, b);
+    b = async_work_group_copy(t + 102, s + 102, 1, b);
+    b = async_work_group_copy(t + 104, s + 104, 1, b);
+    b = async_work_group_copy(t + 106, s + 106, 1, b);
+    b = async_work_group_copy(t + 108, s + 108, 1, b);
+    b = async_work_group_copy(t + 110, s + 110, 1, b);
+    b = async_work_group_copy(t + 112, s + 112, 1, b);
+    b = async_work_group_copy(t + 114, s + 114, 1, b);
+    b = async_work_group_copy(t + 116, s + 116, 1, b);
+    b = async_work_group_copy(t + 118, s + 118, 1, b);
+    b = async_work_group_copy(t + 120, s + 120, 1, b);
+    b = async_work_group_copy(t + 122, s + 122, 1, b);
+    b = async_work_group_copy(t + 124, s + 124, 1, b);
+    b = async_work_group_copy(t + 126, s + 126, 1, b);
+    b = async_work_group_copy(t + 128, s + 128, 1, b);
+    wait_group_events(1, &b);
+    dst[get_global_id(0)] = t[2 * get_local_id(0)];
+}
