@@ -16,7 +16,8 @@ static bool same_reach(const Reach *a, const Reach *b)
     return a->roots.decls->len == 1 && b->roots.decls->len == 1 &&
            a->roots.decls->pdata[0] == b->roots.decls->pdata[0] &&
            a->roots.is_unknown == b->roots.is_unknown && a->spaces == b->spaces &&
-           a->writes == b->writes && a->is_copy == b->is_copy && a->in_callee == b->in_callee;
+           a->reads == b->reads && a->writes == b->writes && a->is_copy == b->is_copy &&
+           a->in_callee == b->in_callee;
 }
 
 static void add(Arena *arena, Footprint *footprint, Reach reach)
@@ -29,8 +30,8 @@ static void add(Arena *arena, Footprint *footprint, Reach reach)
             return;
     // Once for work-items, once for copies.
     if (footprint->len >= REACH_LIMIT)
-        reach =
-            (Reach){{reach.roots.decls, true}, SHARED, true, footprint->len > REACH_LIMIT, false};
+        reach = (Reach){{reach.roots.decls, true},    SHARED, true,
+                        footprint->len > REACH_LIMIT, false,  true};
     Reach *kept = ARENA_NEW(arena, Reach);
     *kept = reach;
     g_ptr_array_add(footprint, kept);
@@ -65,7 +66,8 @@ static void add_call(Arena *arena, Footprint *footprint, const Node *call)
                 is_copy ? kid == copy.destination : !type->is_const && kind != BUILTIN_LOAD;
             if (is_pointer && type->kind != TYPE_EVENT)
                 add(arena, footprint,
-                    (Reach){pointer_roots(kid), space_bits(type->space), writes, by_copy, false});
+                    (Reach){pointer_roots(kid), space_bits(type->space), writes, by_copy, false,
+                            is_copy ? !writes : kind != BUILTIN_STORE});
         }
         if (in_callee) {
             Effects effects = node_effects(call);
@@ -74,7 +76,8 @@ static void add_call(Arena *arena, Footprint *footprint, const Node *call)
                         effects.reads | effects.writes,
                         effects.writes != 0,
                         by_copy,
-                        true});
+                        true,
+                        effects.reads != 0});
         }
     }
 }
@@ -96,7 +99,7 @@ const Footprint *node_footprint(const Node *node)
                    (object_is_read(each) || object_is_written(each))) {
             add(unit->arena, footprint,
                 (Reach){object_roots(each), space_bits(each->type->space), object_is_written(each),
-                        false, false});
+                        false, false, object_is_read(each)});
         }
     }
     return footprint;
@@ -183,7 +186,8 @@ static const Footprint *unsynchronised(const Node *statement, Step step, int dep
                             reach->spaces,
                             reach->writes || is_deep,
                             false,
-                            false});
+                            false,
+                            true});
     }
     return footprint;
 }

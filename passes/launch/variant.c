@@ -3,11 +3,35 @@
 // The body becomes a function of the host's ids, and every work-item query gives the host's answer,
 // so the variant may be launched in any groups and with two dimensions traded. A work-item of it
 // runs one or more lanes: together where it can, and one by one at the edges.
+#include "passes/analysis/footprint.h"
 #include "passes/launch/writer.h"
 
 #include <string.h>
 
 typedef enum { AS_ARGUMENTS, FOR_A_COPY, FOR_THE_KERNEL } ListForm;
+
+static bool may_touch(const Decl *parameter, bool writes)
+{
+    FOR_EACH (const Reach, reach, node_footprint(function_body(parameter->function))) {
+        if ((writes ? reach->writes : reach->reads) &&
+            (reach->roots.is_unknown || g_ptr_array_find(reach->roots.decls, parameter, NULL)))
+            return true;
+    }
+    return false;
+}
+
+// NVIDIA's compiler makes one load of `c ? a[i] : b[i]`. If `a` is `restrict` and no store to it is
+// left, that load goes through the read-only cache, and misses the kernel's own stores to `b`.
+static bool may_become_restrict(const Writer *writer, const Decl *parameter)
+{
+    if (!writer->shape->is_distinct || writer->survey->has_stray_pointers)
+        return false;
+    FOR_EACH (const Decl, other, parameter->function->parameters) {
+        if (other != parameter && may_touch(other, true) && may_touch(other, false))
+            return !may_touch(parameter, false);
+    }
+    return true;
+}
 
 // Each parameter's name or declaration, followed by a comma. Only the kernel's say `restrict`:
 // Oclgrind cannot run what inlining makes of it, and other compilers need it nowhere else.
@@ -20,8 +44,7 @@ static const char *parameter_list(Writer *writer, const Decl *function, ListForm
                                ? parameter->name
                                : arena_printf(writer->arena, "clrw_unnamed%u", parameter_index);
         if (form == FOR_THE_KERNEL && type->kind == TYPE_POINTER &&
-            (type->is_restrict ||
-             (writer->shape->is_distinct && !writer->survey->has_stray_pointers)))
+            (type->is_restrict || may_become_restrict(writer, parameter)))
             name = arena_printf(writer->arena, "restrict %s", name);
         list = arena_printf(writer->arena, "%s%s, ", list,
                             form == AS_ARGUMENTS ? name : declarator(writer, type, name));

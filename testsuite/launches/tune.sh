@@ -84,3 +84,17 @@ expect 2 clrewrite product.cl --variant 'product kept 1x1x1 lanes=3x1'
 sed -i 's/c\[y \* n + x\] = sum;/c[y * n + x] = sum * sum; c[y * n + x] += b[x];/' product.cl
 expect 2 clrewrite product.cl --variant 'product kept 1x1x1 lanes=4x4'
 has stderr "and so round otherwise"
+
+# NVIDIA's compiler would read `b` through the read-only cache, were `a` restrict.
+restricts() {
+    echo "__kernel void k(__global int *a, __global int *b, __global int *c)
+          { int i = get_global_id(0); $2; }" >choice.cl
+    expect 0 clrewrite choice.cl --variant 'k argument 1x1x1 lanes=4x1 distinct'
+    [[ $(grep -oP 'restrict \K\w+' stdout | tr -d '\n') == "$1" ]] ||
+        fail "not just $1 are restrict for $2: $(grep restrict stdout)"
+}
+restricts abc 'c[i] = i < 5 ? a[i] : b[i]'
+restricts bc 'b[i] = 20; c[i] = i < 5 ? a[i] : b[i]'
+restricts bc 'b[i] += a[i]'
+restricts bc 'vstore2(vload2(i, i < 5 ? a : b), i, b)'
+restricts c 'if (0) a[i] = 0; b[i] = 20; c[i] = i < 5 ? a[i] : b[i]'
