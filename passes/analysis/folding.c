@@ -143,3 +143,26 @@ bool product_may_fold(const Node *node)
            (MAX(left, right) == NEWLY_CONSTANT ||
             may_be_product(sum->kids[!operand->position], COPY_LIMIT));
 }
+
+static bool may_be_unit(const Node *factor)
+{
+    if (knowledge_of(factor) != CONSTANT)
+        return false;
+    while (factor->kind == NODE_PAREN || factor->kind == NODE_CONVERT ||
+           factor->kind == NODE_CAST || factor->op == OP_NEGATE)
+        factor = factor->kids[0];
+    return factor->kind == NODE_FLOAT ? factor->real == 1
+                                      : factor->kind != NODE_INTEGER || factor->value == 1;
+}
+
+bool sum_has_own_product(const Node *sum)
+{
+    FOR_EACH_KID (operand, sum) {
+        const Node *product = node_skip_parens(operand);
+        if (product->kind == NODE_BINARY && product->op == OP_MUL && type_is_real(product->type) &&
+            knowledge_of(product) != CONSTANT && !may_be_unit(product->kids[0]) &&
+            !may_be_unit(product->kids[1]))
+            return true;
+    }
+    return false;
+}

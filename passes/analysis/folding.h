@@ -11,5 +11,8 @@
 
 // Whether this is such a product, and an operand of a sum.
 bool product_may_fold(const Node *node);
+// Whether a float sum has a product written in it, with which it is fused in any version. One of
+// constants does not count, nor one by 1: it is gone before the sum is fused.
+bool sum_has_own_product(const Node *sum);
 
 #endif

@@ -14,12 +14,6 @@ typedef struct {
     Spread spread; // that all of the products have
 } Flow;
 
-static bool is_product(const Node *node)
-{
-    node = node_skip_parens(node);
-    return node->kind == NODE_BINARY && node->op == OP_MUL && type_is_real(node->type);
-}
-
 // A sum that runs for as long as an argument says meets its first value only through a variable of
 // the loop's, which is no product.
 static bool is_running_sum(const Node *sum, const Node *store)
@@ -85,10 +79,8 @@ static bool sum_may_change(const Lanes *lanes, const Node *sum, bool is_in_kerne
 {
     int products = 0;
     Spread spread = 0, shared = SPREAD_ALL;
-    FOR_EACH_KID (operand, sum) {
-        if (is_product(operand))
-            return false;
-    }
+    if (sum_has_own_product(sum))
+        return false;
     FOR_EACH_KID (operand, sum) {
         g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
         Flow flow = {lanes, sum, visited, .spread = SPREAD_ALL};

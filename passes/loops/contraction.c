@@ -67,17 +67,6 @@ static bool is_sum(const Node *node)
     return (node->op == OP_ADD || node->op == OP_SUB) && type_is_real(node->type);
 }
 
-// A sum that has a product written in it is fused with that one, by the front end.
-static bool has_own_product(const Node *sum)
-{
-    FOR_EACH_KID (operand, sum) {
-        const Node *bare = node_skip_parens(operand);
-        if (bare->kind == NODE_BINARY && bare->op == OP_MUL)
-            return true;
-    }
-    return false;
-}
-
 // The last statement that sets the whole variable on every way to this use, or NULL.
 static const Node *latest_source(Flow *flow, const Node *use)
 {
@@ -179,7 +168,7 @@ static bool meets_sum(Flow *flow, const Node *node, bool is_changed)
         node = node->parent;
     const Node *user = node->parent;
     if (is_sum(user))
-        return is_changed && !has_own_product(user);
+        return is_changed && !sum_has_own_product(user);
     switch (user->kind) {
     case NODE_DEFINE:
         return variable_meets_sum(flow, user->decl, user, is_changed);

@@ -36,7 +36,26 @@ START_TEST(finds_products)
     ck_assert_msg(may_fold == kernels[_i].may_fold, "%s", kernels[_i].body);
 }
 
+static const struct {
+    const char *sum;
+    bool has_own;
+} sums[] = {
+    {"a[0] * a[1] + s", true}, {"s - (0.3f * a[0])", true}, {"s += a[0] * -2", true},
+    {"a[0] + s", false},       {"s + 0.3f * 0.7f", false},  {"s + a[0] * 1.0f", false},
+    {"s + -1 * a[0]", false},  {"s + one * a[0]", false},   {"s + n * n", false},
+};
+
+START_TEST(finds_own_products)
+{
+    g_autofree char *text = g_strdup_printf(
+        "__kernel void f(__global float *a, float s, int n) { float one = 1; %s; }", sums[_i].sum);
+    g_autoptr(Unit) unit = parsed(text);
+    const Node *sum = first_node(last_function(unit), NODE_EXPRESSION)->kids[0];
+    ck_assert_msg(sum_has_own_product(sum) == sums[_i].has_own, "%s", sums[_i].sum);
+}
+
 void add_folding_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, finds_own_products, 0, G_N_ELEMENTS(sums));
     tcase_add_loop_test(tests, finds_products, 0, G_N_ELEMENTS(kernels));
 }

@@ -114,3 +114,12 @@ __kernel void ramp(__global float *in, __global float *out, __global float *scal
     for (int j = 0; j < n; j++) // expect: here fuse this product
         out[j] = j % 4 * 0.3f + in[j];
 }
+
+__kernel void beside_constants(__global float *in, __global float *out, __global float *scale, int n)
+{
+    in += get_global_id(0) * n, out += get_global_id(0) * n;
+    float mean = 0;
+    for (int j = 1; j < n; j++) // expect: here fuse this product
+        mean = (mean + 0.3f * 0.7f) * in[j];
+    out[0] = mean;
+}
