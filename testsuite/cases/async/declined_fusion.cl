@@ -335,3 +335,14 @@ void waits_for_callers(__local int *tile, __global int *src, event_t other)
         wait_group_events(1, &other);
     }
 }
+
+__kernel void other_work_in_header_too(__global int *src, __global int *dst, int n)
+{
+    __local int tile[64];
+    event_t e = 0;
+    for (int r = 0; r < 4; r++, atomic_inc(dst)) { // expect: here other work between its copies
+        e = async_work_group_copy(tile + r * 8, src + r * n, 8, e);
+        atomic_inc(dst);
+    }
+    wait_group_events(1, &e);
+}

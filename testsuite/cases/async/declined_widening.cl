@@ -90,9 +90,9 @@ __kernel void included(__global uchar *src, int n)
 
 __kernel void variable_and_macro(__global uchar *src, int n)
 {
-    __local uchar tile[512];
+    __local uchar tile[64]; // too small, which would be the next reason
 #define n (n + 1)
-    event_t e = async_work_group_copy(tile, src + n, 512, 0); // expect: here both a variable and a macro
+    event_t e = async_work_group_copy(tile, src + n, 64, 0); // expect: here both a variable and a macro
     wait_group_events(1, &e);
 #undef n
 }
