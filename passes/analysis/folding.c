@@ -1,7 +1,7 @@
 #include "passes/analysis/folding.h"
 
 #include "passes/analysis/effects.h"
-#include "passes/front/references.h"
+#include "passes/analysis/roots.h"
 
 #include <string.h>
 
@@ -80,10 +80,64 @@ static Knowledge remembered(Decl *decl, Knowledge (*study)(Decl *))
     return GPOINTER_TO_INT(g_hash_table_lookup(cache, decl));
 }
 
+// Made of literals alone. Zero is left out: a product with it is exact, and sums start from it.
+static bool is_nonzero_constant(const Node *value)
+{
+    bool is_nonzero = false;
+    FOR_EACH_NODE (node, (Node *)value) {
+        if (node->kind == NODE_VARIABLE || node->kind == NODE_CALL)
+            return false;
+        is_nonzero |=
+            node->kind == NODE_FLOAT ? node->real != 0 : node->kind == NODE_INTEGER && node->value;
+    }
+    return is_nonzero;
+}
+
+// The arrays and buffers that a function puts float constants in, where a compiler may find them.
+static Roots constant_holders(Decl *function)
+{
+    static const char owner;
+    Unit *unit = function->span.source->unit;
+    GHashTable *cache = unit_cache(unit, &owner);
+    Roots holders = {.decls = g_hash_table_lookup(cache, function)};
+    if (holders.decls)
+        return holders;
+    holders.decls = arena_list(unit->arena);
+    g_hash_table_insert(cache, function, holders.decls);
+    FOR_EACH_NODE (node, function_body(function)) {
+        if (node->kind == NODE_DEFINE && node->decl->type->kind == TYPE_ARRAY && node->kids[0] &&
+            is_nonzero_constant(node->kids[0]))
+            g_ptr_array_add(holders.decls, node->decl);
+        else if (node->kind == NODE_ASSIGN && node->op == OP_NONE && type_is_real(node->type) &&
+                 !node_variable(node->kids[0]) && is_nonzero_constant(node->kids[1]))
+            g_ptr_array_extend(holders.decls, object_roots(node->kids[0]).decls, NULL, NULL);
+    }
+    return holders;
+}
+
+// Whether a store reaches this load depends on what is known of aliasing, which a rewrite changes.
+static bool may_load_constant(const Node *value)
+{
+    if (value->kind != NODE_LOAD || !type_is_real(value->type) || node_container(value->kids[0]))
+        return false;
+    Roots roots = {.decls = object_roots(value->kids[0]).decls};
+    return roots_shared(roots, constant_holders(node_function(value)));
+}
+
+static Knowledge knowledge_of_array(Decl *array)
+{
+    return array->type->element->is_const || !array->function ||
+                   g_ptr_array_find(constant_holders(array->function).decls, array, NULL)
+               ? CONSTANT
+               : LOADED;
+}
+
 static Knowledge knowledge_of(const Node *value)
 {
+    if (may_load_constant(value))
+        return NEWLY_CONSTANT;
     if (value->kind == NODE_VARIABLE && value->type->kind == TYPE_ARRAY)
-        return value->decl->type->element->is_const || !value->decl->function ? CONSTANT : LOADED;
+        return knowledge_of_array(value->decl);
     if (value->kind == NODE_VARIABLE)
         return value->type->kind == TYPE_POINTER ? LOADED : remembered(value->decl, study_variable);
     if (value->kind == NODE_CALL && !value->decl->is_builtin)

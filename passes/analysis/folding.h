@@ -3,7 +3,8 @@
 // `f * a + b` is one fused operation. Once `f` and `a` are both constants, their product is rounded
 // on its own. Once `f` is 1 or -1, the sum is free to fuse with a product in `b` instead.
 // Unrolling, and a variant's lanes and fixed group size, turn such factors as `(float)(i & 3)` into
-// constants.
+// constants. Knowing that buffers are apart does the same for a constant that is read back from
+// one.
 #ifndef PASSES_ANALYSIS_FOLDING_H
 #define PASSES_ANALYSIS_FOLDING_H
 
