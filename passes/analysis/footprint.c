@@ -30,8 +30,11 @@ static void add(Arena *arena, Footprint *footprint, Reach reach)
             return;
     // Once for work-items, once for copies.
     if (footprint->len >= REACH_LIMIT)
-        reach = (Reach){{reach.roots.decls, true},    SHARED, true,
-                        footprint->len > REACH_LIMIT, false,  true};
+        reach = (Reach){{reach.roots.decls, true},
+                        SHARED,
+                        .reads = true,
+                        .writes = true,
+                        .is_copy = footprint->len > REACH_LIMIT};
     Reach *kept = ARENA_NEW(arena, Reach);
     *kept = reach;
     g_ptr_array_add(footprint, kept);
@@ -66,18 +69,19 @@ static void add_call(Arena *arena, Footprint *footprint, const Node *call)
                 is_copy ? kid == copy.destination : !type->is_const && kind != BUILTIN_LOAD;
             if (is_pointer && type->kind != TYPE_EVENT)
                 add(arena, footprint,
-                    (Reach){pointer_roots(kid), space_bits(type->space), writes, by_copy, false,
-                            is_copy ? !writes : kind != BUILTIN_STORE});
+                    (Reach){pointer_roots(kid), space_bits(type->space),
+                            .reads = is_copy ? !writes : kind != BUILTIN_STORE, .writes = writes,
+                            .is_copy = by_copy});
         }
         if (in_callee) {
             Effects effects = node_effects(call);
             add(arena, footprint,
                 (Reach){{arena_list(arena), is_hidden},
                         effects.reads | effects.writes,
-                        effects.writes != 0,
-                        by_copy,
-                        true,
-                        effects.reads != 0});
+                        .reads = effects.reads != 0,
+                        .writes = effects.writes != 0,
+                        .is_copy = by_copy,
+                        .in_callee = true});
         }
     }
 }
@@ -98,8 +102,8 @@ const Footprint *node_footprint(const Node *node)
         } else if (node_is_object(each) && (space_bits(each->type->space) & SHARED) &&
                    (object_is_read(each) || object_is_written(each))) {
             add(unit->arena, footprint,
-                (Reach){object_roots(each), space_bits(each->type->space), object_is_written(each),
-                        false, false, object_is_read(each)});
+                (Reach){object_roots(each), space_bits(each->type->space),
+                        .reads = object_is_read(each), .writes = object_is_written(each)});
         }
     }
     return footprint;
@@ -184,10 +188,8 @@ static const Footprint *unsynchronised(const Node *statement, Step step, int dep
                 add(arena, footprint,
                     (Reach){{reach->roots.decls, true},
                             reach->spaces,
-                            reach->writes || is_deep,
-                            false,
-                            false,
-                            true});
+                            .reads = true,
+                            .writes = reach->writes || is_deep});
     }
     return footprint;
 }

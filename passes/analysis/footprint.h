@@ -7,10 +7,9 @@
 typedef struct {
     Roots roots;
     unsigned spaces;
-    bool writes;
+    bool reads, writes;
     bool is_copy;   // made by a copy, not by a work-item
     bool in_callee; // so it may reach program-scope variables too
-    bool reads;
 } Reach;
 
 // Of Reach.

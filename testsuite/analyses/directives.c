@@ -16,6 +16,7 @@ static const struct {
     {"@/\\\n*\n@#define HIDDEN\n@*\\\n/\n@#define A\n", "define A;"},
     {"@// \\\n#define HIDDEN\n@// /*\n@#define A\n", "define A;"},
     {"@constant char s[] = \"/*\";\n@#define A\n", "define A;"},
+    {"#define ID(x) x\nID(ID(@/* */ @))\n#undef ID\n", "define ID ( x ) x;undef ID;"},
     {"#if 0\n@it's\n@#define A\n@#else\n@#define B\n#endif\n",
      "!if 0;!define A;else;define B;endif;"},
 };
