@@ -118,15 +118,12 @@ void read_tokens(Span text, GArray *list)
     g_array_set_size(list, first + count);
     for (unsigned i = 0; i < count; i++) {
         CXSourceRange extent = clang_getTokenExtent(translation, tokens[i]);
-        Span span = {.source =
-                         source}; // not by range_span(): finding the file would be most of the work
-        clang_getFileLocation(clang_getRangeStart(extent), NULL, NULL, NULL, &span.begin);
-        clang_getFileLocation(clang_getRangeEnd(extent), NULL, NULL, NULL, &span.end);
-        g_array_index(list, Token, first + i) =
-            (Token){.kind = kinds[clang_getTokenKind(tokens[i])],
-                    .begin = span.begin,
-                    .end = span.end,
-                    .text = unspliced_text(source, span.begin, span.end)};
+        Token *token = &g_array_index(list, Token, first + i);
+        // Not by range_span(): finding the file would be most of the work.
+        clang_getFileLocation(clang_getRangeStart(extent), NULL, NULL, NULL, &token->begin);
+        clang_getFileLocation(clang_getRangeEnd(extent), NULL, NULL, NULL, &token->end);
+        token->kind = kinds[clang_getTokenKind(tokens[i])];
+        token->text = unspliced_text(source, token->begin, token->end);
     }
     clang_disposeTokens(translation, tokens, count);
 }

@@ -28,7 +28,7 @@ void memory_init(Machine *machine)
 {
     Arena *arena = machine->symbols->arena;
     machine->memory = arena_pointer_map(arena);
-    machine->trail = arena_own(arena, memory_new_changes(), (GDestroyNotify)g_array_unref);
+    machine->trail = arena_array(arena, sizeof(Change));
 }
 
 GArray *memory_new_changes(void)
